@@ -1,0 +1,3 @@
+from umbrage.cli.app import main
+
+main()

@@ -1,0 +1,68 @@
+"""The contents of `model.json`."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, NonNegativeFloat, model_validator
+
+from umbrage.labels import LabelTree
+from umbrage.schema import Strict
+from umbrage.text import NormaliserSettings
+
+FORMAT = 1
+Threshold = Annotated[float, Field(gt=0, le=1)]
+
+
+class Reference(Strict):
+    """What a member scored when it was exported, with no early exit."""
+
+    text: str
+    scores: tuple[float, ...]
+
+
+class Windows(Strict):
+    """How a text is read. Sizes are in tokens."""
+
+    whole: int = Field(ge=16)
+    """A text up to this long, special tokens included, is read at once."""
+    size: int = Field(ge=8)
+    """A longer one is read in pieces of this size..."""
+    overlap: int = Field(ge=0)
+    """...that share at least this much."""
+    allowance: NonNegativeFloat = 0.0
+    """Each piece is a new chance of a false alarm, so logits fall by this times ln(pieces)."""
+
+    @model_validator(mode="after")
+    def _check_overlap(self) -> Self:
+        if self.overlap >= self.size:
+            raise ValueError("the overlap must be less than the size")
+        return self
+
+
+class MemberEntry(Strict):
+    """One network, whose files are in `members/NAME/`."""
+
+    name: str = Field(pattern=r"^[\w-]+$")
+    normaliser: NormaliserSettings
+    windows: Windows
+    exit_margin: NonNegativeFloat
+    references: tuple[Reference, ...] = ()
+
+
+class Manifest(Strict):
+    format: int = FORMAT
+    name: str
+    languages: tuple[str, ...]
+    """ISO 639-1 codes of the languages it was trained on. With none, no language is refused."""
+    task: LabelTree
+    thresholds: dict[str, Threshold]
+    members: tuple[MemberEntry, ...] = Field(min_length=1)
+    files: dict[str, str] = {}
+    """The SHA-256 of each member's files, by path in the folder."""
+
+    @model_validator(mode="after")
+    def _check_thresholds(self) -> Self:
+        if set(self.thresholds) != set(self.task.thresholded):
+            raise ValueError(
+                f"thresholds are needed for exactly: {', '.join(self.task.thresholded)}"
+            )
+        return self

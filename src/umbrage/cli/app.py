@@ -1,0 +1,43 @@
+"""The `umbrage` program. Command files import their heavy parts late, so that it starts quickly."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from umbrage.cli.check import check
+from umbrage.cli.terminal import printable
+from umbrage.cli.train import train
+from umbrage.errors import UmbrageError
+
+# A traceback with local variables would print users' comments.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(check)
+app.command()(train)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"umbrage {version('umbrage')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _umbrage(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find abusive comments, and say what kind of abuse each is."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="umbrage")
+    except UmbrageError as error:
+        sys.exit("\n".join(map(printable, str(error).split("\n"))))
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(printable(f"{place}{error.strerror or error}."))

@@ -1,0 +1,1 @@
+"""Labelled examples: corpora, splits, sampling and augmentation."""

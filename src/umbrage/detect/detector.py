@@ -1,0 +1,75 @@
+"""The object that users hold."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from umbrage.bundle import BUNDLED, ModelFolder
+from umbrage.detect.judge import Judge
+from umbrage.detect.policy import read_policy
+from umbrage.detect.workers import available_cores, map_in_order
+from umbrage.errors import UmbrageError
+from umbrage.results import Span, Verdict
+from umbrage.runtime import load_scorer
+
+MAX_TEXT_CHARACTERS = 1_000_000
+
+
+class Detector:
+    """Safe to share between threads, and to use after `fork`. `umbrage.load` makes one."""
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        threads: int | None = None,
+        policy: str | os.PathLike[str] | None = None,
+    ) -> None:
+        if threads is not None and threads < 1:
+            raise UmbrageError(f"threads must be 1 or more, not {threads}.")
+        self._arguments = (model, threads, policy)
+        self.threads = threads or available_cores()
+        self.model = ModelFolder.open(BUNDLED if model is None else Path(model))
+        manifest = self.model.manifest
+        self.tree = manifest.task
+        self.policy = None if policy is None else read_policy(Path(policy), self.tree)
+        self.thresholds = manifest.thresholds | (self.policy.thresholds if self.policy else {})
+        scorer = load_scorer(self.model, [manifest.thresholds, self.thresholds])
+        self._judge = Judge(manifest, scorer, self.policy)
+
+    def check(self, text: str, language: str | None = None) -> Verdict:
+        """Judge one text. A stated `language`, such as "en", replaces the guess."""
+        return self._judge.verdicts([_checked(text)], language)[0]
+
+    def check_many(self, texts: Iterable[str], language: str | None = None) -> Iterator[Verdict]:
+        """The verdicts of `check`, in order, on every thread, reading `texts` only as needed."""
+        if isinstance(texts, str):
+            raise UmbrageError("check_many takes several texts. For one, use check.")
+        work = partial(self._judge.verdicts, language=language)
+        return map_in_order(work, map(_checked, texts), self.threads)
+
+    def explain(self, text: str) -> list[Span]:
+        """The words behind each top-level label that `check` gives, in the order of the text."""
+        return self._judge.spans(_checked(text))
+
+    def __reduce__(self) -> tuple[type["Detector"], tuple[object, ...]]:
+        """Another process opens the model for itself."""
+        return Detector, self._arguments
+
+
+def _checked(text: object) -> str:
+    if isinstance(text, str):
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise UmbrageError(
+                f"A text has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}.\n"
+                "Split it into parts."
+            )
+        return text
+    # A data frame's missing cell is None, NaN or pandas' NA.
+    if (
+        text is None
+        or (isinstance(text, float) and text != text)
+        or type(text).__name__ == "NAType"
+    ):
+        return ""
+    raise UmbrageError(f"A text must be a str, not {type(text).__name__}.")

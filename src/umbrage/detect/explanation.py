@@ -1,0 +1,56 @@
+"""The words behind each label."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from umbrage.labels import LabelTree
+from umbrage.results import Span
+from umbrage.runtime import Evidence
+
+# A word is marked if its evidence is this share of the strongest word's.
+_SHARE_OF_STRONGEST = 0.7
+
+
+def mark_words(text: str, evidence: Evidence, tree: LabelTree, labels: list[str]) -> list[Span]:
+    words = list(_words(text, evidence.places))
+    spans = []
+    for column, label in enumerate(tree.thresholded):
+        if label not in labels or not words:
+            continue
+        weights = evidence.weights[:, column].tolist()
+        scored = [
+            Span(start, end, label, round(max(weights[token] for token in tokens), 4))
+            for start, end, tokens in words
+        ]
+        least = _SHARE_OF_STRONGEST * max(word.score for word in scored)
+        spans += _join_neighbours(text, [word for word in scored if word.score >= least])
+    return spans
+
+
+def _words(text: str, places: list[tuple[int, int]]) -> Iterator[tuple[int, int, list[int]]]:
+    """Tokens gathered into whole words. Bare punctuation is never a reason."""
+    word: tuple[int, int, list[int]] | None = None
+    for token, (start, end) in enumerate(places):
+        piece = text[start:end]
+        if piece.isascii() and not any(map(str.isalnum, piece)):
+            continue
+        start += len(piece) - len(piece.lstrip())
+        if word and start <= word[1]:
+            word[2].append(token)
+            word = (word[0], max(end, word[1]), word[2])
+            continue
+        if word:
+            yield word
+        word = (start, end, [token])
+    if word:
+        yield word
+
+
+def _join_neighbours(text: str, words: list[Span]) -> list[Span]:
+    spans: list[Span] = []
+    for word in words:
+        if spans and text[spans[-1].end : word.start] in (" ", "'", "-", "_", "*"):
+            spans[-1] = replace(spans[-1], end=word.end, score=max(spans[-1].score, word.score))
+        else:
+            spans.append(word)
+    return spans

@@ -1,0 +1,104 @@
+"""Reach the verdict on one text."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from umbrage.bundle import Manifest
+from umbrage.detect.decision import Decision
+from umbrage.detect.explanation import mark_words
+from umbrage.detect.language import LanguageGuard
+from umbrage.detect.policy import Policy, Terms, discount_allowed
+from umbrage.labels import Scores
+from umbrage.results import Span, Verdict
+from umbrage.runtime import Scorer
+
+POLICY_LABEL = "policy"
+
+
+class Judge:
+    def __init__(self, manifest: Manifest, scorer: Scorer, policy: Policy | None) -> None:
+        self._tree = manifest.task
+        self._scorer = scorer
+        self._languages = LanguageGuard(manifest.languages, scorer.normaliser.lexicon)
+        self._by_model = Decision(self._tree, manifest.thresholds)
+        self._has_policy = policy is not None
+        policy = policy or Policy()
+        thresholds = manifest.thresholds | policy.thresholds
+        self._by_thresholds = Decision(self._tree, thresholds)
+        # Ignoring a label ignores its kinds too.
+        ignored = [
+            name for name in self._tree.names if {*self._tree.lineage(name)} & {*policy.ignore}
+        ]
+        self._by_policy = Decision(self._tree, thresholds, ignored)
+        self._flag_terms = Terms(policy.flag, scorer.normaliser)
+        self._allowed_terms = Terms(policy.allow, scorer.normaliser)
+
+    def verdicts(self, texts: list[str], language: str | None) -> list[Verdict]:
+        rows = iter(self._scorer.score_many([text for text in texts if _has_content(text)]))
+        return [
+            self._mind_language(text, self._decide(text, next(rows)), language)
+            if _has_content(text)
+            else Verdict(dict.fromkeys(self._tree.names, 0.0), [], False, "empty")
+            for text in texts
+        ]
+
+    def spans(self, text: str) -> list[Span]:
+        if not _has_content(text):
+            return []
+        evidence = self._scorer.evidence(text)
+        labels = self._decide(text, evidence.scores).labels
+        if allowed := self._allowed_characters(text):
+            evidence.weights[[start in allowed for start, _ in evidence.places]] = 0
+        spans = mark_words(text, evidence, self._tree, labels)
+        spans += [Span(start, end, POLICY_LABEL, 1.0) for start, end in self._flagged_places(text)]
+        return sorted(spans, key=lambda span: (span.start, span.end))
+
+    def _decide(self, text: str, row: Scores) -> Verdict:
+        scores = self._named(row)
+        labels = self._by_model.labels(scores)
+        verdict = Verdict(scores, labels, self._by_model.flags(labels), "ok")
+        return self._apply_policy(text, row, verdict) if self._has_policy else verdict
+
+    def _mind_language(self, text: str, verdict: Verdict, stated: str | None) -> Verdict:
+        if self._languages.supports(text, stated):
+            return verdict
+        return replace(verdict, flagged=verdict.flagged or None, status="unsupported_language")
+
+    def _apply_policy(self, text: str, row: Scores, verdict: Verdict) -> Verdict:
+        scores, steps = verdict.scores, {}
+        if allowed := list(self._allowed_terms.find(text)):
+            scores = self._named(
+                discount_allowed(text, allowed, row, self._scorer.score_many, self._tree)
+            )
+            steps[f"allow: {text[slice(*allowed[0])]}"] = self._by_model.labels(scores)
+        steps["thresholds"] = self._by_thresholds.labels(scores)
+        steps["ignore"] = self._by_policy.labels(scores)
+        labels, rule = verdict.labels, None
+        for step, after in steps.items():
+            if after != labels:
+                labels, rule = after, step
+        flagged = self._by_policy.flags(labels)
+        if places := self._flagged_places(text):
+            labels, flagged, rule = (
+                [*labels, POLICY_LABEL],
+                True,
+                f"flag: {text[slice(*places[0])]}",
+            )
+        return Verdict(scores, labels, flagged, "ok", rule)
+
+    def _flagged_places(self, text: str) -> list[tuple[int, int]]:
+        """Flagged terms, but for those inside an allowed phrase."""
+        places = list(self._flag_terms.find(text))
+        allowed = self._allowed_characters(text) if places else set()
+        return [place for place in places if not allowed.issuperset(range(*place))]
+
+    def _allowed_characters(self, text: str) -> set[int]:
+        return {at for place in self._allowed_terms.find(text) for at in range(*place)}
+
+    def _named(self, row: Scores) -> dict[str, float]:
+        return dict(zip(self._tree.names, row.astype(np.float64).round(6).tolist(), strict=True))
+
+
+def _has_content(text: str) -> bool:
+    return bool(text) and not text.isspace()

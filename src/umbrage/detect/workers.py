@@ -1,0 +1,56 @@
+"""Spread a stream of texts over threads, in order and in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+_CHUNK_TEXTS = 64
+_CHUNK_CHARACTERS = 16_000
+_CHUNKS_PER_THREAD = 3
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def map_in_order(
+    work: Callable[[list[str]], list[Result]], texts: Iterable[str], threads: int
+) -> Iterator[Result]:
+    """If reading `texts` fails, the results of the texts before the failure come out first."""
+    # A pool for each call: one that outlived it would have lost its threads after a fork.
+    pool = ThreadPoolExecutor(threads, "umbrage")
+    pending: deque[Future[list[Result]]] = deque()
+    failure: list[Exception] = []
+    try:
+        for chunk in _chunks(texts, failure):
+            pending.append(pool.submit(work, chunk))
+            while pending and (pending[0].done() or len(pending) >= threads * _CHUNKS_PER_THREAD):
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if failure:
+        raise failure[0]
+
+
+def _chunks(texts: Iterable[str], failure: list[Exception]) -> Iterator[list[str]]:
+    """Chunks start small and grow, so that a short input still reaches every thread."""
+    chunk: list[str] = []
+    characters, size = 0, 1
+    try:
+        for text in texts:
+            chunk.append(text)
+            characters += len(text)
+            if len(chunk) >= size or characters >= _CHUNK_CHARACTERS:
+                yield chunk
+                chunk, characters, size = [], 0, min(size + 1, _CHUNK_TEXTS)
+    except Exception as error:
+        failure.append(error)
+    if chunk:
+        yield chunk

@@ -1,0 +1,1 @@
+"""Measure a model against labels, and choose its thresholds."""

@@ -1,0 +1,1 @@
+"""Recipes: TOML files that choose among named parts of the one trainer."""

@@ -1,0 +1,34 @@
+"""Read a long text in overlapping pieces, and make one set of scores of theirs."""
+
+import math
+
+import numpy as np
+
+from umbrage.bundle.manifest import Windows
+from umbrage.labels import ROOT, LabelTree, Scores
+
+
+def cut(tokens: int, special: int, windows: Windows) -> list[slice]:
+    """Evenly spaced pieces of full size that cover every token."""
+    if tokens + special <= windows.whole:
+        return [slice(0, tokens)]
+    size = min(windows.size, windows.whole - special)
+    steps = math.ceil((tokens - size) / max(1, size - windows.overlap))
+    starts = (round(step * (tokens - size) / steps) for step in range(steps + 1))
+    return [slice(start, start + size) for start in starts]
+
+
+def merge(pieces: Scores, tree: LabelTree, allowance: float) -> Scores:
+    """Each top-level label's worst piece speaks for it, and for the labels below it."""
+    if ROOT in tree.exclusive and tree.negative is None:
+        return np.asarray(pieces.mean(axis=0))
+    odds_divisor = len(pieces) ** allowance
+    if tree.negative is not None:
+        fine = tree.names.index(tree.negative)
+        merged = pieces[pieces[:, fine].argmin()].copy()
+        merged[fine] *= odds_divisor
+        return np.asarray(merged / merged[tree.columns(tree.top_level)].sum())
+    worst = pieces.argmax(axis=0)[tree.top_columns]
+    merged = pieces[worst, np.arange(len(worst))]
+    top = merged[tree.top_columns]
+    return np.asarray(merged / (top + odds_divisor * (1 - top)))

@@ -1,0 +1,1 @@
+"""The one training loop, and the networks that it trains. Needs the `train` extra."""

@@ -1,0 +1,93 @@
+"""What training minimises. Targets may be soft, and NaN targets count for nothing."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from umbrage.labels import ROOT, LabelTree, Scores
+from umbrage.recipe.stage import Loss
+from umbrage.train.batches import Batch
+from umbrage.train.network import Network, Outputs, TreeScores
+
+_LARGEST_WEIGHT = 20.0
+_MARKS_WEIGHT = 20.0
+
+
+class TreeLoss(nn.Module):
+    """Cross-entropy of each label given its parent, so a harmless row teaches no sub-label."""
+
+    parents: Tensor
+    yes_weights: Tensor
+    no_weights: Tensor
+
+    def __init__(self, settings: Loss, tree: LabelTree, targets: Scores) -> None:
+        super().__init__()
+        self.scores = TreeScores(tree)
+        # Column -1 is a column of ones that stands for the root.
+        parents = [
+            -1 if tree.parent(name) == ROOT else tree.names.index(tree.parent(name))
+            for name in tree.names
+        ]
+        self.register_buffer("parents", torch.tensor(parents))
+        yes, no = (amount.sum(0).numpy() + 1 for amount in self._amounts(torch.from_numpy(targets)))
+        rivalry, independent = tree.rivalry(), tree.independence()
+        power = np.array(
+            [settings.balance if parent < 0 else settings.sublabel_balance for parent in parents]
+        )
+        total = yes @ rivalry + no * independent
+        yes_weights, no_weights = (
+            np.minimum((total / amount) ** power, _LARGEST_WEIGHT) for amount in (yes, no)
+        )
+        # Balancing shifts weight among rivals, and leaves their total as it was.
+        scale = total / ((yes * yes_weights) @ rivalry + no * no_weights * independent)
+        scale *= [settings.weights.get(name.partition("/")[0], 1.0) for name in tree.names]
+        self.register_buffer("yes_weights", torch.tensor(yes_weights * scale).float())
+        self.register_buffer("no_weights", torch.tensor(no_weights * scale * independent).float())
+
+    def forward(self, logits: Tensor, targets: Tensor) -> Tensor:
+        yes, no = self._amounts(targets)
+        log_yes = self.scores.log_given_parent(logits)
+        log_no = functional.logsigmoid(-logits.float())
+        return -(self.yes_weights * yes * log_yes + self.no_weights * no * log_no).sum(1).mean()
+
+    def _amounts(self, targets: Tensor) -> tuple[Tensor, Tensor]:
+        """How much of each row is a yes, and how much is a no though the parent holds."""
+        parents = functional.pad(targets, (0, 1), value=1.0)[:, self.parents]
+        return targets.nan_to_num(), (parents - targets).nan_to_num().clamp(min=0)
+
+
+def evidence_loss(evidence: Tensor, batch: Batch, tree: LabelTree) -> Tensor:
+    """Learn which tokens carry a label from the label of the whole text, and from marked words.
+
+    A text's score is its tokens' scores weighted by themselves ("linear softmax" pooling), which
+    rewards a few sure tokens over many lukewarm ones. Marked words teach the first label.
+    """
+    evidence = evidence.float()
+    tokens = evidence.sigmoid() * batch.mask.unsqueeze(-1)
+    pooled = (tokens.square().sum(1) / tokens.sum(1).clamp(min=1e-6)).clamp(1e-6, 1 - 1e-6)
+    targets = batch.targets[:, tree.thresholded_columns]
+    by_text = functional.binary_cross_entropy(pooled, targets.nan_to_num(), reduction="none")
+    by_token = functional.binary_cross_entropy_with_logits(
+        evidence[..., 0], batch.marks.nan_to_num(), reduction="none"
+    )
+    marked = (by_token * ~batch.marks.isnan()).sum(1) / batch.mask.sum(1)
+    return ((by_text * ~targets.isnan()).sum(1) + _MARKS_WEIGHT * marked).mean()
+
+
+class Objective(nn.Module):
+    """The loss of every head of a network, in one number."""
+
+    def __init__(self, settings: Loss, network: Network, targets: Scores) -> None:
+        super().__init__()
+        self.labels = TreeLoss(settings, network.tree, targets)
+        self._tree = network.tree
+        self._evidence_weight = settings.evidence
+        exits = network.architecture.exits
+        self._exit_weights = [*(exits[depth] for depth in sorted(exits)), 1.0]
+
+    def forward(self, outputs: Outputs, batch: Batch) -> Tensor:
+        loss = self._evidence_weight * evidence_loss(outputs.evidence, batch, self._tree)
+        for weight, logits in zip(self._exit_weights, outputs.logits, strict=True):
+            loss = loss + weight * self.labels(logits, batch.targets)
+        return loss

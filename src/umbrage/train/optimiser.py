@@ -1,0 +1,58 @@
+"""AdamW with warm-up and linear decay."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+from umbrage.recipe.stage import Stage
+from umbrage.train.network import Network
+
+
+class Optimiser:
+    def __init__(self, network: Network, stage: Stage, steps: int) -> None:
+        self._stage = stage
+        self._steps = steps
+        # Word embeddings are most of a small encoder, and a batch touches few: update only those.
+        embeddings = network.encoder.get_input_embeddings()
+        assert isinstance(embeddings, nn.Embedding)
+        embeddings.sparse = True
+        groups: dict[tuple[bool, bool], list[nn.Parameter]] = {}
+        for name, parameter in network.named_parameters():
+            if parameter is not embeddings.weight:
+                kind = (name.startswith("encoder."), parameter.ndim > 1)
+                groups.setdefault(kind, []).append(parameter)
+        self._dense = [parameter for group in groups.values() for parameter in group]
+        self._optimisers: list[torch.optim.Optimizer] = [
+            torch.optim.SparseAdam([{"params": [embeddings.weight], "rate": stage.embedding_rate}]),
+            torch.optim.AdamW(
+                [
+                    {
+                        "params": parameters,
+                        "rate": 1.0 if in_encoder else stage.head_rate,
+                        "weight_decay": stage.weight_decay if is_matrix else 0.0,
+                    }
+                    for (in_encoder, is_matrix), parameters in groups.items()
+                ],
+                fused=True,
+            ),
+        ]
+
+    def step(self, number: int) -> None:
+        """Apply and clear the gradients of step `number`, counted from 0."""
+        stage = self._stage
+        rising = (number + 1) / max(1.0, stage.warmup * self._steps)
+        falling = 1 - (1 - stage.final_rate) * number / self._steps
+        nn.utils.clip_grad_norm_(self._dense, 1.0, foreach=True)
+        for optimiser in self._optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = stage.learning_rate * group["rate"] * min(rising, falling)
+            optimiser.step()
+            optimiser.zero_grad()
+
+    def state(self) -> list[dict[str, Any]]:
+        return [optimiser.state_dict() for optimiser in self._optimisers]
+
+    def restore(self, states: list[dict[str, Any]]) -> None:
+        for optimiser, state in zip(self._optimisers, states, strict=True):
+            optimiser.load_state_dict(state)

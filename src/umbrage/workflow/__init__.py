@@ -1,0 +1,1 @@
+"""Whole jobs: from a recipe and its data to a finished model folder."""
