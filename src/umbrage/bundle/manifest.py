@@ -48,6 +48,13 @@ class MemberEntry(Strict):
     references: tuple[Reference, ...] = ()
 
 
+class Balance(Strict):
+    """A line from a score's distance past its threshold to its 50/50 score, both as logits."""
+
+    slope: float = Field(gt=0)
+    intercept: float
+
+
 class Manifest(Strict):
     format: int = FORMAT
     name: str
@@ -55,6 +62,8 @@ class Manifest(Strict):
     """ISO 639-1 codes of the languages it was trained on. With none, no language is refused."""
     task: LabelTree
     thresholds: dict[str, Threshold]
+    balances: dict[str, Balance] = {}
+    """For the labels that had enough held-out rows to fit one."""
     members: tuple[MemberEntry, ...] = Field(min_length=1)
     files: dict[str, str] = {}
     """The SHA-256 of each member's files, by path in the folder."""
