@@ -1,20 +1,32 @@
-"""A BERT network as one fused int8 graph that scores one unpadded text, and can stop early.
+"""A BERT or RoBERTa network as one fused int8 graph that scores one unpadded text, and can stop early.
 
 The graph is written directly, not traced: a tracer cannot produce the `If` nodes of early exit.
 """
 
 from onnx import ModelProto, TensorProto, helper
 from torch import nn
-from transformers import BertModel
 
-from umbrage.export.graph import RUNTIME_OPS, GraphBuilder
+from umbrage.export.graph import GraphBuilder
+from umbrage.train.encoders import first_position
 from umbrage.train.network import LARGEST_LOGIT, Network
 
-_OPSET = 17
+_ENCODERS = ("bert", "roberta", "xlm-roberta", "camembert")
+_ACTIVATIONS: dict[type[nn.Module], str] = {nn.ReLU: "Relu", nn.Tanh: "Tanh"}
+_HEAD_LAYERS = (nn.Linear, nn.GELU, nn.LayerNorm, nn.Dropout, *_ACTIVATIONS)
 
 
 def can_fuse(network: Network) -> bool:
-    return isinstance(network.encoder, BertModel) and network.encoder.config.hidden_act == "gelu"
+    config = network.encoder.config
+    return (
+        config.model_type in _ENCODERS
+        and config.hidden_act == "gelu"
+        and not config.is_decoder
+        and network.architecture.pooling in ("first", "mean", "mean_max")
+        and all(
+            isinstance(head, nn.Sequential) and all(isinstance(part, _HEAD_LAYERS) for part in head)
+            for head in network.heads
+        )
+    )
 
 
 def fused_graph(network: Network) -> ModelProto:
@@ -35,15 +47,16 @@ def fused_graph(network: Network) -> ModelProto:
         helper.make_tensor_value_info("low", TensorProto.FLOAT, labels),
         helper.make_tensor_value_info("high", TensorProto.FLOAT, labels),
     ]
-    opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(RUNTIME_OPS, 1)]
-    built = graph.build(["scores", "evidence"], inputs)
-    return helper.make_model(built, opset_imports=opsets, ir_version=8, producer_name="umbrage")
+    return graph.model(inputs)
 
 
 def _embeddings(graph: GraphBuilder, network: Network) -> str:
     prefix = "encoder.embeddings"
     length = graph.op("Shape", "ids", start=1)
     positions = graph.parameter(f"{prefix}.position_embeddings.weight")
+    if first := first_position(network.encoder):
+        end = network.encoder.config.max_position_embeddings
+        positions = graph.op("Slice", positions, graph.constant([first]), graph.constant([end]))
     kinds = graph.parameter(f"{prefix}.token_type_embeddings.weight")
     # Both tables are constants, so the runtime adds them once, when it loads the graph.
     table = graph.op("Add", positions, graph.op("Gather", kinds, graph.constant([0])))
@@ -68,13 +81,8 @@ def _layers(graph: GraphBuilder, network: Network, states: str, indices: range) 
 
 def _add_and_norm(graph: GraphBuilder, network: Network, left: str, right: str, block: str) -> str:
     # Two plain ops: the runtime's SkipLayerNormalization is not vectorised, and 7 times slower.
-    return graph.op(
-        "LayerNormalization",
-        graph.op("Add", left, right),
-        graph.parameter(f"{block}.LayerNorm.weight"),
-        graph.parameter(f"{block}.LayerNorm.bias"),
-        epsilon=network.encoder.config.layer_norm_eps,
-    )
+    epsilon = network.encoder.config.layer_norm_eps
+    return graph.layer_norm(graph.op("Add", left, right), f"{block}.LayerNorm", epsilon)
 
 
 def _exits(graph: GraphBuilder, network: Network, states: str, exit_: int) -> str:
@@ -106,12 +114,15 @@ def _pool(graph: GraphBuilder, network: Network, states: str) -> str:
 
 def _head(graph: GraphBuilder, network: Network, values: str, exit_: int) -> str:
     for name, module in network.heads[exit_].named_children():
+        layer = f"heads.{exit_}.{name}"
         if isinstance(module, nn.Linear):
-            values = graph.linear(values, f"heads.{exit_}.{name}")
+            values = graph.linear(values, layer)
+        elif isinstance(module, nn.LayerNorm):
+            values = graph.layer_norm(values, layer, module.eps)
         elif isinstance(module, nn.GELU):
             values = graph.gelu(values)
         elif not isinstance(module, nn.Dropout):
-            raise NotImplementedError(f"no fused form of {module}")
+            values = graph.op(_ACTIVATIONS[type(module)], values)
     return values
 
 

@@ -6,8 +6,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import GraphProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
+from onnx import (
+    GraphProto,
+    ModelProto,
+    NodeProto,
+    TensorProto,
+    ValueInfoProto,
+    helper,
+    numpy_helper,
+)
 
+OPSET = 17
 RUNTIME_OPS = "com.microsoft"
 # Weights use 7 bits: on a CPU without VNNI, sums of full 8-bit products saturate.
 _WEIGHT_RANGE = 63
@@ -18,7 +27,8 @@ class GraphBuilder:
     """Tensors keep the names of the network's parameters, so that they can be read back.
 
     A quantised parameter is stored as `NAME:int8` (`NAME:int8.T` if transposed), with one factor
-    a row in `NAME:scale`. Parameters that are stacked into one tensor have their names joined with `+`.
+    a row in `NAME:scale`. Parameters stacked into one tensor have their names joined with `+`.
+    `runtime.weights` reads them.
     """
 
     def __init__(
@@ -27,7 +37,7 @@ class GraphBuilder:
         self._weights = weights
         self._numbers = numbers or count()
         self._nodes: list[NodeProto] = []
-        self._tensors: list[TensorProto] = []
+        self._tensors: dict[str, TensorProto] = {}
 
     def branch(self) -> "GraphBuilder":
         return GraphBuilder(self._weights, self._numbers)
@@ -37,10 +47,14 @@ class GraphBuilder:
         self._nodes.append(helper.make_node(kind, inputs, [output], **attributes))
         return output
 
+    def keep(self, node: NodeProto) -> None:
+        """Take over a node of another graph as it is."""
+        self._nodes.append(node)
+
     def constant(self, value: NDArray[Any] | Sequence[int], name: str = "") -> str:
         name = name or f"constant_{next(self._numbers)}"
         array = value if isinstance(value, np.ndarray) else np.array(value, dtype=np.int64)
-        self._tensors.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        self._tensors[name] = numpy_helper.from_array(array, name)
         return name
 
     def parameter(self, *names: str) -> str:
@@ -50,14 +64,17 @@ class GraphBuilder:
         return self.op("Constant", value_float=float(value))
 
     def linear(self, inputs: str, layer: str) -> str:
-        values, scales, bias = self._linear_tensors([layer])
-        return self.op(
-            "DynamicQuantizeMatMul", inputs, values, scales, "", bias, domain=RUNTIME_OPS
-        )
+        return self.product(inputs, f"{layer}.weight", self.parameter(f"{layer}.bias"))
+
+    def product(self, inputs: str, weight: str, *bias: str) -> str:
+        """`inputs` times the transpose of the parameter `weight`."""
+        operands = (inputs, *self._matrix([weight]), "", *bias)
+        return self.op("DynamicQuantizeMatMul", *operands, domain=RUNTIME_OPS)
 
     def attention(self, inputs: str, *projections: str, heads: int) -> str:
         """Self-attention, given the query, key and value layers."""
-        values, scales, bias = self._linear_tensors(projections)
+        values, scales = self._matrix([f"{layer}.weight" for layer in projections])
+        bias = self.parameter(*(f"{layer}.bias" for layer in projections))
         name = f"quantised_{next(self._numbers)}"
         quantised, scale, zero = name, f"{name}_scale", f"{name}_zero"
         self._nodes.append(
@@ -69,6 +86,10 @@ class GraphBuilder:
     def gelu(self, inputs: str) -> str:
         return self.op("Gelu", inputs, domain=RUNTIME_OPS)
 
+    def layer_norm(self, inputs: str, layer: str, epsilon: float) -> str:
+        weight, bias = (self.parameter(f"{layer}.{part}") for part in ("weight", "bias"))
+        return self.op("LayerNormalization", inputs, weight, bias, epsilon=epsilon)
+
     def look_up(self, ids: str, name: str) -> str:
         values, scales = _quantise_rows(self._weights[name], _TABLE_RANGE)
         rows = self.op("Gather", self.constant(values, f"{name}:int8"), ids)
@@ -78,15 +99,18 @@ class GraphBuilder:
     def build(self, outputs: Sequence[str], inputs: Sequence[ValueInfoProto] = ()) -> GraphProto:
         results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
         name = f"graph_{next(self._numbers)}"
-        return helper.make_graph(self._nodes, name, inputs, results, self._tensors)
+        return helper.make_graph(self._nodes, name, inputs, results, list(self._tensors.values()))
 
-    def _linear_tensors(self, layers: Sequence[str]) -> tuple[str, str, str]:
-        names = [f"{layer}.weight" for layer in layers]
+    def model(self, inputs: Sequence[ValueInfoProto]) -> ModelProto:
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_OPS, 1)]
+        built = self.build(["scores", "evidence"], inputs)
+        return helper.make_model(built, opset_imports=opsets, ir_version=8, producer_name="umbrage")
+
+    def _matrix(self, names: Sequence[str]) -> tuple[str, str]:
         values, scales = _quantise_rows(self._stacked(names), _WEIGHT_RANGE)
         return (
             self.constant(values.T, f"{'+'.join(names)}:int8.T"),
             self.constant(scales, f"{'+'.join(names)}:scale"),
-            self.parameter(*(f"{layer}.bias" for layer in layers)),
         )
 
     def _stacked(self, names: Sequence[str]) -> NDArray[np.float32]:

@@ -3,13 +3,20 @@
 import json
 from pathlib import Path
 
+from tokenizers import Tokenizer
+
 from umbrage.bundle import MemberEntry, Reference
 from umbrage.bundle.folder import MemberFiles
 from umbrage.bundle.manifest import Windows
-from umbrage.export.fused import fused_graph
+from umbrage.export.checking import cannot_export, check_export
+from umbrage.export.fused import can_fuse, fused_graph
+from umbrage.export.traced import traced_graph
+from umbrage.recipe.architecture import Architecture
+from umbrage.recipe.base import find_base
 from umbrage.recipe.schema import Member
 from umbrage.runtime.member import MemberScorer
 from umbrage.train.member import TrainedMember
+from umbrage.train.network import Network
 
 # Fixed texts, so that a model folder holds none of the texts that it was trained on.
 _REFERENCE_TEXTS = ("Thank you, that was a helpful answer.", "Shut up, you worthless idiot.")
@@ -19,7 +26,7 @@ def export_member(trained: TrainedMember, member: Member, folder: Path) -> Membe
     network = trained.network
     files = MemberFiles.within(folder, member.name)
     files.graph.parent.mkdir(parents=True)
-    files.graph.write_bytes(fused_graph(network).SerializeToString())
+    write_graph(network, trained.tokenizer, files.graph)
     files.tokenizer.write_text(trained.tokenizer.to_str(), "utf-8")
     trained.normaliser.lexicon.write(files.lexicon)
     shape = {
@@ -30,11 +37,10 @@ def export_member(trained: TrainedMember, member: Member, folder: Path) -> Membe
     }
     files.network.write_text(json.dumps(shape, indent=1), "utf-8")
 
-    window = network.architecture.window
     entry = MemberEntry(
         name=member.name,
         normaliser=member.normaliser,
-        windows=member.windows or Windows(whole=window, size=window, overlap=window // 4),
+        windows=member.windows or _default_windows(network.architecture),
         exit_margin=member.exit_margin,
     )
     scorer = MemberScorer(files, entry, network.tree, ())
@@ -45,3 +51,24 @@ def export_member(trained: TrainedMember, member: Member, folder: Path) -> Membe
         )
     )
     return entry.model_copy(update={"references": references})
+
+
+def write_graph(network: Network, tokenizer: Tokenizer, path: Path) -> None:
+    """The int8 graph, fused where it can be, and checked against the float network."""
+    try:
+        graph = fused_graph(network) if can_fuse(network) else traced_graph(network)
+    except RuntimeError as error:
+        raise cannot_export(network, str(error)) from error
+    path.write_bytes(graph.SerializeToString())
+    window = network.architecture.window
+    texts = [f"{text} " * times for text in _REFERENCE_TEXTS for times in (1, 3, window)]
+    samples = [tokenizer.encode(text.strip()).ids for text in ("Hi", *texts)]
+    check_export(network, path, [[*ids[:-1][: window - 1], ids[-1]] for ids in samples])
+
+
+def _default_windows(architecture: Architecture) -> Windows:
+    window = architecture.window
+    base = find_base(architecture.encoder)
+    if base and base.architecture.window == window:
+        return base.entry.windows
+    return Windows(whole=window, size=window, overlap=window // 4)
