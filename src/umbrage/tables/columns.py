@@ -1,0 +1,107 @@
+"""Reach a column, or a field inside nested JSON, and tell which column holds the texts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from umbrage.tables.json_values import as_text
+from umbrage.tables.names import fold, is_text_name, words
+from umbrage.tables.rows import Row
+
+MISSING: Any = object()
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_NOT_PROSE = re.compile(r"\s*(?:\S+://\S+|\S+@\S+|[\d\s.,:/TZ+-]+)\s*")
+_LABEL_WORDS = frozenset({"label", "labels", "category", "class", "umbrage"})
+_NAME_WORDS = frozenset({"author", "user", "username", "name", "date", "time", "created", "at"})
+_SAMPLED_CHARACTERS = 300
+_PROSE_WORDS = 2.0
+# A column is the text beyond doubt if it is this many times as wordy as any other.
+_CLEAR_LEAD = 3
+
+
+@dataclass(frozen=True)
+class Column:
+    path: tuple[str, ...]
+    spill: tuple[str, ...] = ()
+    """Unnamed columns to the right, which hold the rest of a text that had separators in it."""
+    separator: str = " "
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.path)
+
+    def value(self, row: Row, default: Any = None) -> Any:
+        value: Any = row.cells
+        for step in self.path:
+            if isinstance(value, dict):
+                value = value[step] if step in value else _in_another_case(value, step)
+            elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+                value = value[int(step)]
+            else:
+                return default
+        return default if value is MISSING else value
+
+    def text(self, row: Row) -> str:
+        text = as_text(self.value(row))
+        if self.spill:
+            rest = [as_text(row.cells.get(name)) for name in self.spill]
+            while rest and not rest[-1].strip():
+                rest.pop()
+            return self.separator.join([text, *rest])
+        return text
+
+
+def paths(cells: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for name, cell in cells.items():
+        yield (*above, name)
+        if isinstance(cell, dict):
+            yield from paths(cell, (*above, name))
+
+
+def text_candidates(columns: list[Column], sample: list[Row]) -> list[Column]:
+    """The columns that could be the text: one if it is clear, several if it is not."""
+    cells = {column: [column.value(row) for row in sample] for column in columns}
+    texts = {
+        column: [cell[:_SAMPLED_CHARACTERS] for cell in values if isinstance(cell, str)]
+        for column, values in cells.items()
+    }
+    wordiness = {column: _wordiness(texts[column]) for column in columns}
+    named = [column for column in columns if is_text_name(column.path[-1])]
+    # "comments" may be a count, and "post" an id.
+    if worded := [column for column in named if wordiness[column]]:
+        outermost = min(len(column.path) for column in worded)
+        worded = [column for column in worded if len(column.path) == outermost]
+        return [column for column in worded if wordiness[column] > 1] or worded
+    if len(columns) == 1 and not any(isinstance(cell, dict | list) for cell in cells[columns[0]]):
+        return columns
+    # The sample may happen to hold no words, but `text` is the text all the same.
+    blank = [column for column in named if all(cell in (None, "") for cell in cells[column])]
+    if plain := [column for column in named if fold(column.name) == "text" and texts[column]]:
+        return plain
+    prose = [
+        column
+        for column in columns
+        if wordiness[column] >= _PROSE_WORDS
+        and not (_LABEL_WORDS | _NAME_WORDS) & set(words(column.name))
+    ]
+    most = max((wordiness[column] for column in prose), default=0)
+    return blank + [column for column in prose if wordiness[column] * _CLEAR_LEAD > most]
+
+
+def _wordiness(texts: list[str]) -> float:
+    """Words in a cell, on average. Scripts with no spaces count a word for each three letters."""
+    counts = [
+        0 if _NOT_PROSE.fullmatch(text) else _count_words(text) for text in texts if text.strip()
+    ]
+    return sum(counts) / len(counts) if counts else 0
+
+
+def _count_words(text: str) -> float:
+    unspaced = sum(character >= "\u2e80" for character in text) / 3
+    return sum(1 for piece in text.split() if _WORD.search(piece)) + unspaced
+
+
+def _in_another_case(fields: dict[str, Any], name: str) -> Any:
+    wanted = name.casefold()
+    return next((cell for key, cell in fields.items() if key.casefold() == wanted), MISSING)

@@ -1,0 +1,46 @@
+"""The columns of a table that is to be written."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from umbrage.tables.json_values import WrittenNumber
+
+
+class LongInteger(int):
+    """Stands for the integers that fit in 64 bits, but not in a float."""
+
+
+_COMMON_TYPE: dict[frozenset[type], type] = {
+    frozenset({int, float}): float,
+    frozenset({int, LongInteger}): LongInteger,
+}
+
+
+@dataclass
+class Shape:
+    header: dict[str, str] = field(default_factory=dict)
+    """Each column's unique name, and its heading."""
+    types: dict[str, type] = field(default_factory=dict)
+    """For Parquet. A column that is not listed holds text."""
+    schema: dict[str, Any] = field(default_factory=dict)
+    """The fields of columns that came from Parquet."""
+    complete: bool = False
+    """If not, every row has to be seen before a header can be written."""
+
+    def widen(self, cells: dict[str, Any]) -> None:
+        """Make room for a row. A column of mixed types becomes text, which loses no digit."""
+        for name, cell in cells.items():
+            self.header.setdefault(name, name)
+            if cell is not None and (kind := _type(cell)) != self.types.setdefault(name, kind):
+                self.types[name] = _COMMON_TYPE.get(frozenset({kind, self.types[name]}), str)
+
+
+def _type(cell: Any) -> type:
+    if isinstance(cell, WrittenNumber):
+        exact = len(cell.digits) < 30 and Decimal(cell.digits) == Decimal(float.__repr__(cell))
+        return float if exact or cell != cell else str
+    if type(cell) is int and abs(cell) > 2**53:
+        return LongInteger if abs(cell) < 2**63 else str
+    return str if isinstance(cell, datetime) and cell.tzinfo else type(cell)
