@@ -1,0 +1,1 @@
+"""The HTTP server: our API, the Perspective API, and the review page."""

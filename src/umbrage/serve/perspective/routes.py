@@ -1,0 +1,99 @@
+"""Perspective's addresses."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+from starlette.requests import Request
+from starlette.responses import Response
+
+from umbrage.serve import limits
+from umbrage.serve.perspective import messages
+from umbrage.serve.perspective.analysis import analyze
+from umbrage.serve.perspective.discovery import VERSION, discovery_document
+from umbrage.serve.perspective.errors import in_perspective_terms
+from umbrage.serve.perspective.feedback import suggest_score
+from umbrage.serve.perspective.multipart import Part, read_parts, write_parts
+from umbrage.serve.service import Service
+from umbrage.serve.web.access import missing_key
+from umbrage.serve.web.bodies import parse_json, read_body
+from umbrage.serve.web.front import as_refusal
+from umbrage.serve.web.refusal import Refusal
+from umbrage.serve.web.responses import json_response
+from umbrage.serve.web.routes import JsonRoute, Served
+
+_ANALYZE = f"/{VERSION}/comments:analyze"
+_SUGGEST = f"/{VERSION}/comments:suggestscore"
+_METHODS: dict[str, tuple[type[BaseModel], Callable[[Any, Service], bytes]]] = {
+    _ANALYZE: (messages.AnalyzeCommentRequest, analyze),
+    _SUGGEST: (messages.SuggestCommentScoreRequest, suggest_score),
+}
+_COST_OF_SENTENCES = 3
+_MULTIPART = {"content": {"multipart/mixed": {"schema": {"type": "string"}}}}
+
+
+class _PerspectiveRoute(JsonRoute):
+    async def read(self, model: type[BaseModel], request: Request, service: Service) -> BaseModel:
+        try:
+            return await super().read(model, request, service)
+        except Refusal as refusal:
+            raise in_perspective_terms(refusal) from None
+
+
+methods = APIRouter(route_class=_PerspectiveRoute, tags=["Perspective"])
+router = APIRouter(tags=["Perspective"])
+
+
+@methods.post(_ANALYZE, response_model=messages.AnalyzeCommentResponse)
+async def analyze_a_comment(body: messages.AnalyzeCommentRequest, service: Served) -> bytes:
+    """Scores on Perspective's scale, for the attributes that `/v1/model` lists."""
+    size = len(body.text) * (_COST_OF_SENTENCES if body.span_annotations else 1)
+    return (await service.lanes.map(partial(analyze, service=service), [body], size))[0]
+
+
+@methods.post(_SUGGEST, response_model=messages.SuggestCommentScoreResponse)
+async def suggest_a_score(body: messages.SuggestCommentScoreRequest, service: Served) -> bytes:
+    """Stores the comment as a decision, unless `doNotStore` is true."""
+    work = partial(suggest_score, service=service)
+    return (await service.lanes.map(work, [body], len(body.text), writes=True))[0]
+
+
+@router.get("/$discovery/rest")
+def discovery(request: Request, service: Served) -> dict[str, Any]:
+    """What `googleapiclient.discovery.build` reads."""
+    return discovery_document(service.access.root_url(request.headers))
+
+
+@router.post(
+    "/batch",
+    response_class=Response,
+    responses={200: _MULTIPART},
+    openapi_extra={"requestBody": _MULTIPART},
+)
+async def batch(request: Request, service: Served) -> Response:
+    """Up to 100 calls in Google's batch format. The key may be in the parts."""
+    body = await read_body(request, limits.PERSPECTIVE_BATCH_BYTES, service.arriving)
+    admitted = service.access.admits(request.headers, request.url.query)
+    try:
+        parts = await asyncio.to_thread(read_parts, request.headers.get("content-type", ""), body)
+    except Refusal as refusal:
+        raise (refusal if admitted else missing_key()) from None
+    if not admitted and not all(service.access.admits(part.headers, part.query) for part in parts):
+        raise missing_key()
+    size = sum(len(part.body) for part in parts)
+    writes = any(part.path == _SUGGEST for part in parts)
+    answers = await service.lanes.map(partial(_answer, service=service), parts, size, writes=writes)
+    return write_parts(zip(parts, answers, strict=True))
+
+
+def _answer(part: Part, service: Service) -> Response:
+    if part.method != "POST" or part.path not in _METHODS:
+        return Refusal(404, f"A part must POST to {_ANALYZE} or {_SUGGEST}.").response()
+    model, method = _METHODS[part.path]
+    try:
+        return json_response(method(parse_json(model, part.body), service))
+    except Exception as error:
+        return in_perspective_terms(as_refusal(error)).response()

@@ -1,0 +1,1 @@
+"""Uploads, the review queue and decisions, in one SQLite file."""
