@@ -1,23 +1,124 @@
 """`umbrage train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umbrage.errors import needs_extra
+from umbrage.cli import label_options, options
+from umbrage.cli.terminal import printable
+from umbrage.errors import UmbrageError
+
+if TYPE_CHECKING:
+    from umbrage.workflow.own_labels import Trained
+    from umbrage.workflow.planning import Plan
+
+_FOR_A_FILE = (
+    *("label_column", "text_column", "negative", "split_column", "group_column"),
+    *("encoder", "epochs", "check_only"),
+)
+_FOR_A_RECIPE = ("data", "profile", "settings", "seeds", "cache")
 
 
 def train(
-    recipe: Annotated[str, typer.Option(metavar="NAME|FILE.toml")],
-    data: Annotated[Path, typer.Option(metavar="DIR")],
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="DIR")],
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="Your texts, with their labels.")
+    ] = None,
+    label_column: label_options.LabelColumns = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="DIR", help="A new model folder.")
+    ] = None,
+    text_column: label_options.TextColumn = None,
+    negative: label_options.Negative = None,
+    split_column: label_options.SplitColumn = None,
+    group_column: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Keep rows that share its value in the same split."),
+    ] = None,
+    encoder: Annotated[
+        str,
+        typer.Option(metavar="NAME|DIR", help="A Hugging Face encoder, or a model folder."),
+    ] = "bundled",
+    epochs: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="The most passes. Default: by the number of rows."),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed gives the same model.")
+    ] = None,
+    check_only: Annotated[
+        bool, typer.Option("--check-only", help="Check the data, and train nothing.")
+    ] = False,
+    threads: options.Threads = None,
+    recipe: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE.toml", help="Run a recipe in place of FILE.")
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder of the recipe's corpora.")
+    ] = None,
 ) -> None:
-    """Train a detector."""
-    with needs_extra("train", "Training"):
+    """Train your own detector from a labelled file, or run a recipe."""
+    if (file is None) == (recipe is None):
+        raise UmbrageError(
+            "Give either a labelled file or a recipe:\n"
+            "  umbrage train FILE --label-column NAME -o DIR\n"
+            "  umbrage train --recipe NAME --data DIR -o DIR"
+        )
+    _refuse(context, *((_FOR_A_RECIPE, "--recipe") if file else (_FOR_A_FILE, "a labelled FILE")))
+    if output is None and not check_only:
+        raise UmbrageError("The model needs a folder.\nName a new one with -o DIR.")
+    if recipe is not None and output is not None:
         from umbrage.data.corpora import read_corpora
         from umbrage.recipe.loading import load_recipe
         from umbrage.workflow.run import run_recipe
 
-    settings = load_recipe(recipe)
-    run_recipe(settings, read_corpora(settings, data), output)
+        settings = load_recipe(recipe)
+        run_recipe(settings, read_corpora(settings, data or Path()), output)
+    elif file is not None:
+        from umbrage.data.labelled import read_labelled
+        from umbrage.workflow.building import check_output
+        from umbrage.workflow.own_labels import carry_out
+        from umbrage.workflow.planning import plan_training
+        from umbrage.workflow.progress import training_progress
+
+        if output and not check_only:
+            check_output(output)
+        labelled = read_labelled(
+            file,
+            label_column or (),
+            text_column=text_column,
+            negative=negative or (),
+            split_column=split_column,
+            group_column=group_column,
+        )
+        plan = plan_training(labelled, encoder, epochs, seed or 0)
+        _print_plan(plan)
+        if output and not check_only:
+            with training_progress() as watch:
+                trained = carry_out(plan, output, threads, watch)
+            _print_result(trained)
+
+
+def _refuse(context: typer.Context, names: tuple[str, ...], partner: str) -> None:
+    """An option that would be ignored is an error."""
+    for option in context.command.params:
+        if option.name in names and context.params[option.name] not in (option.default, (), []):
+            raise UmbrageError(f"{option.opts[0]} works only with {partner}.\nLeave it out.")
+
+
+def _print_plan(plan: "Plan") -> None:
+    for note in plan.notes:
+        typer.echo(printable(note))
+    typer.echo("Data check:" if plan.findings else "Data check: nothing found.")
+    for finding in plan.findings:
+        typer.secho(f"  - {printable(finding)}", fg="yellow")
+
+
+def _print_result(trained: "Trained") -> None:
+    if trained.held_out:
+        table = [list(map(printable, row)) for row in trained.held_out.table()]
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        rows = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
+        typer.echo("\n".join(["", *rows, "", *trained.held_out.summary(), ""]))
+    typer.echo(printable(f"Saved {trained.path}. Use it with --model {trained.path}"))

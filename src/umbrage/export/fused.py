@@ -1,4 +1,4 @@
-"""A BERT or RoBERTa network as one fused int8 graph that scores one unpadded text, and can stop early.
+"""A BERT or RoBERTa network as one fused int8 graph that scores one text, and can stop early.
 
 The graph is written directly, not traced: a tracer cannot produce the `If` nodes of early exit.
 """

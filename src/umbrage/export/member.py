@@ -1,6 +1,7 @@
 """Write one trained member into a model folder."""
 
 import json
+import tempfile
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -26,7 +27,7 @@ def export_member(trained: TrainedMember, member: Member, folder: Path) -> Membe
     network = trained.network
     files = MemberFiles.within(folder, member.name)
     files.graph.parent.mkdir(parents=True)
-    write_graph(network, trained.tokenizer, files.graph)
+    _write_graph(network, trained.tokenizer, files.graph)
     files.tokenizer.write_text(trained.tokenizer.to_str(), "utf-8")
     trained.normaliser.lexicon.write(files.lexicon)
     shape = {
@@ -53,7 +54,14 @@ def export_member(trained: TrainedMember, member: Member, folder: Path) -> Membe
     return entry.model_copy(update={"references": references})
 
 
-def write_graph(network: Network, tokenizer: Tokenizer, path: Path) -> None:
+def try_export(network: Network, tokenizer: Tokenizer) -> None:
+    """Raise now what exporting would raise after training."""
+    if not can_fuse(network):
+        with tempfile.TemporaryDirectory() as folder:
+            _write_graph(network, tokenizer, Path(folder) / "model.onnx")
+
+
+def _write_graph(network: Network, tokenizer: Tokenizer, path: Path) -> None:
     """The int8 graph, fused where it can be, and checked against the float network."""
     try:
         graph = fused_graph(network) if can_fuse(network) else traced_graph(network)

@@ -28,7 +28,7 @@ class _OneText(nn.Module):
 def traced_graph(network: Network) -> ModelProto:
     """Input `ids` [1, tokens]; outputs `scores` and `evidence`."""
     trace = _trace(network)
-    tensors = {**dict(network.named_buffers()), **network.state_dict()}
+    tensors = network.state_dict()
     graph = GraphBuilder({name: value.numpy() for name, value in tensors.items()})
     quantiser = _Quantiser(network, graph)
     for node in trace.node:

@@ -1,5 +1,8 @@
 """Use what the machine has: CUDA, or bf16 on a CPU that computes in it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 
@@ -17,3 +20,14 @@ def has_bf16(device: torch.device) -> bool:
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device))
+
+
+@contextmanager
+def using_threads(threads: int | None) -> Iterator[None]:
+    """With None, torch's own choice stays."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)

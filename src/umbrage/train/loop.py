@@ -8,16 +8,18 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import numpy as np
 import torch
+from torch import nn
 
-from umbrage.files import whole_or_nothing
+from umbrage.errors import UmbrageError
 from umbrage.recipe.stage import Stage
 from umbrage.train.batches import Row, collate, group_by_length
+from umbrage.train.checkpoints import load_checkpoint, save_checkpoint
 from umbrage.train.hardware import best_device, mixed_precision
-from umbrage.train.losses import Objective
 from umbrage.train.network import Network
 from umbrage.train.optimiser import Optimiser
+from umbrage.train.probe import probe
+from umbrage.train.stopping import dev_f1_shortfall, dev_loss
 
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 OnStep = Callable[[int, int, float], None]
@@ -33,7 +35,8 @@ class _Progress:
 
 
 def fit(
-    network: Network,
+    network: nn.Module,
+    objective: nn.Module,
     stage: Stage,
     epochs: Sequence[Sequence[Row]],
     dev: Sequence[Row],
@@ -42,21 +45,25 @@ def fit(
     checkpoint: Path,
     on_step: OnStep,
 ) -> None:
-    """Train in place. With the same arguments, it carries on from `checkpoint` to the same end."""
+    """Train in place. With the same arguments, it carries on from `checkpoint` to the same end.
+
+    `objective(outputs, batch)` is the loss, and `objective.on_dev` the one that stops training.
+    """
     device = best_device()
     random = Random(seed)
     plan = [group_by_length(rows, stage.batch_size, random) for rows in epochs]
     batches = [(rows, rows is epoch[-1]) for epoch in plan for rows in epoch]
     network.to(device)
-    objective = Objective(stage.loss, network, np.stack([row.targets for row in epochs[0]]))
     objective.to(device)
     optimiser = Optimiser(network, stage, len(batches))
     progress = _Progress()
     if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=device, weights_only=True)
+        saved = load_checkpoint(checkpoint, device)
         network.load_state_dict(saved["network"])
         optimiser.restore(saved["optimiser"])
         progress = _Progress(**saved["progress"])
+    elif stage.probe and isinstance(network, Network):
+        probe(network, objective.get_submodule("labels"), epochs[0], seed)
 
     saved_at = time.monotonic()
     while progress.step < len(batches) and progress.stale_epochs != stage.patience:
@@ -68,15 +75,19 @@ def fit(
         with mixed_precision(device):
             outputs = network(batch.ids, batch.mask)
         loss = objective(outputs, batch)
+        if not loss.isfinite():
+            raise UmbrageError("Training has diverged.\nUse a lower learning_rate.")
         loss.backward()
         optimiser.step(progress.step)
         progress.step += 1
         if ends_epoch and stage.patience and dev:
-            _keep_if_best(progress, network, _dev_loss(network, objective, dev, device))
+            if stage.watch == "f1" and isinstance(network, Network):
+                _keep_if_best(progress, network, dev_f1_shortfall(network, dev))
+            else:
+                _keep_if_best(progress, network, dev_loss(network, objective, dev))
         if ends_epoch or time.monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
             state = {"network": network.state_dict(), "optimiser": optimiser.state()}
-            with whole_or_nothing(checkpoint) as partial, partial.open("wb") as file:
-                torch.save({**state, "progress": vars(progress)}, file)
+            save_checkpoint(checkpoint, {**state, "progress": vars(progress)})
             saved_at = time.monotonic()
         on_step(progress.step, len(batches), loss.item())
     if progress.best_weights:
@@ -84,23 +95,9 @@ def fit(
     network.cpu().eval()
 
 
-def _keep_if_best(progress: _Progress, network: Network, loss: float) -> None:
+def _keep_if_best(progress: _Progress, network: nn.Module, loss: float) -> None:
     if loss < progress.best_loss:
         progress.best_loss, progress.stale_epochs = loss, 0
         progress.best_weights = copy.deepcopy(network.state_dict())
     else:
         progress.stale_epochs += 1
-
-
-@torch.no_grad()
-def _dev_loss(
-    network: Network, objective: Objective, dev: Sequence[Row], device: torch.device
-) -> float:
-    network.eval()
-    total = 0.0
-    for rows in group_by_length(dev, 64, Random(0)):
-        batch = collate(rows, device)
-        with mixed_precision(device):
-            logits = network(batch.ids, batch.mask).logits[-1]
-        total += objective.labels(logits, batch.targets).item() * len(rows)
-    return total / len(dev)

@@ -4,17 +4,19 @@ from typing import Any
 
 import torch
 from torch import nn
+from transformers import PreTrainedModel
 
 from umbrage.recipe.stage import Stage
-from umbrage.train.network import Network
 
 
 class Optimiser:
-    def __init__(self, network: Network, stage: Stage, steps: int) -> None:
+    def __init__(self, network: nn.Module, stage: Stage, steps: int) -> None:
         self._stage = stage
         self._steps = steps
         # Word embeddings are most of a small encoder, and a batch touches few: update only those.
-        embeddings = network.encoder.get_input_embeddings()
+        encoder = network.encoder
+        assert isinstance(encoder, PreTrainedModel)
+        embeddings = encoder.get_input_embeddings()
         assert isinstance(embeddings, nn.Embedding)
         embeddings.sparse = True
         groups: dict[tuple[bool, bool], list[nn.Parameter]] = {}
@@ -24,7 +26,9 @@ class Optimiser:
                 groups.setdefault(kind, []).append(parameter)
         self._dense = [parameter for group in groups.values() for parameter in group]
         self._optimisers: list[torch.optim.Optimizer] = [
-            torch.optim.SparseAdam([{"params": [embeddings.weight], "rate": stage.embedding_rate}]),
+            torch.optim.SparseAdam(
+                [{"params": [embeddings.weight], "rate": stage.embedding_rate}], betas=stage.betas
+            ),
             torch.optim.AdamW(
                 [
                     {
@@ -34,6 +38,7 @@ class Optimiser:
                     }
                     for (in_encoder, is_matrix), parameters in groups.items()
                 ],
+                betas=stage.betas,
                 fused=True,
             ),
         ]

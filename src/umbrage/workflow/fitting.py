@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit
 
-from umbrage.bundle import ModelFolder
+from umbrage.bundle import Manifest, ModelFolder
 from umbrage.data.examples import Example, in_split, stack_targets
 from umbrage.detect.workers import available_cores, map_in_order
+from umbrage.evaluate.balanced import fit_balances
 from umbrage.evaluate.thresholds import best_f1_threshold
+from umbrage.labels import Scores
 from umbrage.recipe.schema import Recipe, ThresholdRule
 from umbrage.runtime import load_scorer
+
+# With this many rows in the smaller class, the dev rows and the default count the same.
+_PRIOR_ROWS = 10
 
 
 def fit_thresholds(model: ModelFolder, recipe: Recipe, examples: Sequence[Example]) -> ModelFolder:
@@ -19,18 +26,32 @@ def fit_thresholds(model: ModelFolder, recipe: Recipe, examples: Sequence[Exampl
     scorer = load_scorer(model, ())
     texts = (example.text for example in dev)
     scores = np.stack(list(map_in_order(scorer.score_many, texts, available_cores())))
+    return ModelFolder.seal(model.path, fit_manifest(model.manifest, recipe, dev, scores))
+
+
+def fit_manifest(
+    manifest: Manifest, recipe: Recipe, dev: Sequence[Example], scores: Scores
+) -> Manifest:
+    """`scores` are the exported model's, for `dev`."""
     targets = stack_targets(dev)
     sources = np.array([example.source for example in dev])
     tree = recipe.task
-    thresholds: dict[str, float] = {}
-    for label, column in zip(tree.thresholded, tree.thresholded_columns, strict=True):
+    thresholds = dict(manifest.thresholds)
+    for label in tree.thresholded if recipe.fit_thresholds else ():
+        column = tree.names.index(label)
         rule = recipe.thresholds.get(label, ThresholdRule())
         rows = ~np.isnan(targets[:, column])
         if rule.sources:
             rows &= np.isin(sources, rule.sources)
-        fitted = best_f1_threshold(scores[rows, column], targets[rows, column] >= 0.5)
+        fitted = _cautious_threshold(scores[rows, column], targets[rows, column] >= 0.5)
         # A kind of hate shares hate's threshold, so that it is never listed without it.
         thresholds[label] = thresholds.get(tree.parent(label)) or max(fitted, rule.least)
-    return ModelFolder.seal(
-        model.path, model.manifest.model_copy(update={"thresholds": thresholds})
-    )
+    balances = fit_balances(tree, thresholds, scores, targets)
+    return manifest.model_copy(update={"thresholds": thresholds, "balances": balances})
+
+
+def _cautious_threshold(scores: Scores, truth: NDArray[np.bool_]) -> float:
+    """The best F1 of a few rows is mostly luck, so the fewer they are, the nearer to a half."""
+    rows = min(truth.sum(), (~truth).sum())
+    trust = rows / (rows + _PRIOR_ROWS)
+    return round(float(expit(trust * logit(best_f1_threshold(scores, truth)))), 3)

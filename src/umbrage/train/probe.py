@@ -1,0 +1,95 @@
+"""Fit a network's output layers with the rest frozen.
+
+From random output layers, the first steps of fine-tuning undo part of what the encoder knows,
+and a few hundred rows cannot teach it back.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from random import Random
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from umbrage.train.batches import Row, collate, group_by_length
+from umbrage.train.hardware import mixed_precision
+from umbrage.train.network import Network
+
+LabelLoss = Callable[[Tensor, Tensor], Tensor]
+"""The mean loss of logits, given targets."""
+
+_MOST_ROWS = 2000
+# Against the summed loss, on standardised inputs.
+_RIDGE = 100.0
+
+
+def probe(network: Network, loss: LabelLoss, rows: Sequence[Row], seed: int) -> None:
+    random = Random(seed)
+    batches = group_by_length(random.sample(rows, min(len(rows), _MOST_ROWS)), 32, random)
+    outputs = [
+        [part for part in head.modules() if isinstance(part, nn.Linear)][-1]
+        for head in network.heads
+    ]
+    (*inputs, token_means), targets = _inputs(network, [*outputs, network.evidence], batches)
+    for layer, features in zip(outputs, inputs, strict=True):
+        _fit(layer, features, targets, loss)
+    # A linear function of the mean token is the mean of that function of each token.
+    _fit(network.evidence, token_means, targets[:, network.tree.thresholded_columns], _yes_or_no)
+
+
+@torch.no_grad()
+def _inputs(
+    network: Network, layers: Sequence[nn.Linear], batches: Sequence[Sequence[Row]]
+) -> tuple[list[Tensor], Tensor]:
+    """What each layer is given for each row, and the rows' targets."""
+    device = layers[0].weight.device
+    given: dict[nn.Module, Tensor] = {}
+    seen, targets = [], []
+    network.eval()
+    with ExitStack() as hooks:
+        for layer in layers:
+            hooks.enter_context(
+                layer.register_forward_pre_hook(lambda part, args: given.update({part: args[0]}))
+            )
+        for rows in batches:
+            batch = collate(rows, device)
+            with mixed_precision(device):
+                network(batch.ids, batch.mask)
+            seen.append([_per_row(given[layer].float(), batch.mask) for layer in layers])
+            targets.append(batch.targets)
+    return [torch.cat(parts) for parts in zip(*seen, strict=True)], torch.cat(targets)
+
+
+def _per_row(values: Tensor, mask: Tensor) -> Tensor:
+    if values.ndim == 2:
+        return values
+    return (values * mask.unsqueeze(-1)).sum(1) / mask.sum(1, keepdim=True)
+
+
+def _fit(layer: nn.Linear, features: Tensor, targets: Tensor, loss: LabelLoss) -> None:
+    mean, spread = features.mean(0), features.std(0)
+    # A unit that barely moves here would otherwise get a weight that int8 rounding upsets.
+    spread = spread + spread.mean() + 1e-6
+    standard = 2 * (features - mean) / spread
+    weight, bias = (torch.zeros_like(part, requires_grad=True) for part in layer.parameters())
+    optimiser = torch.optim.LBFGS([weight, bias], max_iter=50, line_search_fn="strong_wolfe")
+
+    def objective() -> Tensor:
+        optimiser.zero_grad()
+        penalty = _RIDGE / 2 * weight.square().sum() / len(features)
+        value = loss(functional.linear(standard, weight, bias), targets) + penalty
+        value.backward()
+        return value
+
+    optimiser.step(objective)
+    with torch.no_grad():
+        layer.weight.copy_(2 * weight / spread)
+        layer.bias.copy_(bias - layer.weight @ mean)
+
+
+def _yes_or_no(logits: Tensor, targets: Tensor) -> Tensor:
+    each = functional.binary_cross_entropy_with_logits(
+        logits, targets.nan_to_num(), reduction="none"
+    )
+    return (each * ~targets.isnan()).sum(1).mean()
