@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from umbrage.cli.check import check
+from umbrage.cli.scan import scan
 from umbrage.cli.serve import serve
 from umbrage.cli.terminal import printable
 from umbrage.cli.train import train
@@ -14,6 +15,7 @@ from umbrage.errors import UmbrageError
 # A traceback with local variables would print users' comments.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(check)
+app.command()(scan)
 app.command()(train)
 app.command()(serve)
 

@@ -5,16 +5,77 @@ import unicodedata
 
 # "comment_text", "Message body" and "snippet.textOriginal" are all made of these words.
 _TEXT_NOUNS = frozenset(
-    "text comment body message content tweet post review sentence reply selftext caption feedback "
-    "utterance msg txt kommentar commentaire comentario texte texto".split()
+    [
+        "text",
+        "comment",
+        "body",
+        "message",
+        "content",
+        "tweet",
+        "post",
+        "review",
+        "sentence",
+        "reply",
+        "selftext",
+        "caption",
+        "feedback",
+        "utterance",
+        "msg",
+        "txt",
+        "kommentar",
+        "commentaire",
+        "comentario",
+        "texte",
+        "texto",
+    ]
 )
 _TEXT_QUALIFIERS = frozenset(
-    "full raw original display plain clean cleaned user chat html markdown".split()
+    [
+        "full",
+        "raw",
+        "original",
+        "display",
+        "plain",
+        "clean",
+        "cleaned",
+        "user",
+        "chat",
+        "html",
+        "markdown",
+    ]
 )
 _OTHER_TEXT_NAMES = frozenset({"testcase", "commenttext", "messagetext", "fulltext", "tweettext"})
 _COMMON_WORDS = frozenset(
-    "id index no number author user username name email label labels category class target split "
-    "date time timestamp created score likes rating thread topic title url language source".split()
+    [
+        "id",
+        "index",
+        "no",
+        "number",
+        "author",
+        "user",
+        "username",
+        "name",
+        "email",
+        "label",
+        "labels",
+        "category",
+        "class",
+        "target",
+        "split",
+        "date",
+        "time",
+        "timestamp",
+        "created",
+        "score",
+        "likes",
+        "rating",
+        "thread",
+        "topic",
+        "title",
+        "url",
+        "language",
+        "source",
+    ]
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*")
 _LONGEST_NAME = 200

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from umbrage.tables.json_values import WrittenNumber
+from umbrage.tables.rows import Contents
 
 
 class LongInteger(int):
@@ -28,6 +29,18 @@ class Shape:
     """The fields of columns that came from Parquet."""
     complete: bool = False
     """If not, every row has to be seen before a header can be written."""
+
+    def include(self, contents: Contents) -> None:
+        """Add a file's columns. One keeps its Parquet type only if every file agrees on it."""
+        for name, heading in (contents.header or {}).items():
+            own = (contents.schema or {}).get(name)
+            if own and name not in self.header:
+                self.schema[name] = own.with_nullable(own.nullable or not self.complete)
+            elif name in self.schema and not (own and own.type == self.schema[name].type):
+                del self.schema[name]
+            self.header.setdefault(name, heading)
+        if contents.header is None:
+            self.schema.clear()
 
     def widen(self, cells: dict[str, Any]) -> None:
         """Make room for a row. A column of mixed types becomes text, which loses no digit."""
