@@ -5,7 +5,10 @@ from typing import Annotated
 
 import typer
 
+from umbrage.cli.audit import audit
+from umbrage.cli.calibrate import calibrate
 from umbrage.cli.check import check
+from umbrage.cli.evaluate import evaluate
 from umbrage.cli.scan import scan
 from umbrage.cli.serve import serve
 from umbrage.cli.terminal import printable
@@ -17,6 +20,9 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(check)
 app.command()(scan)
 app.command()(train)
+app.command()(evaluate)
+app.command()(calibrate)
+app.command()(audit)
 app.command()(serve)
 
 

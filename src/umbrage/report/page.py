@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from umbrage.errors import UmbrageError
 from umbrage.files import whole_or_nothing
 from umbrage.report import charts
 
@@ -15,6 +16,16 @@ _LONGEST_EXCERPT = 600
 _UNSHOWABLE = re.compile(
     "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+
+
+def check_destination(path: Path, *inputs: Path | None) -> None:
+    """Before the work that the page will show."""
+    if path.is_dir() or not path.parent.is_dir():
+        cause = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+        raise UmbrageError(f"The report cannot be written to {path}: {cause}.\nName another file.")
+    read = any(each and each.exists() and path.exists() and path.samefile(each) for each in inputs)
+    if read or (path.is_file() and path.suffix.lower() not in (".html", ".htm")):
+        raise UmbrageError(f"The report would overwrite {path}.\nName a file that ends in .html.")
 
 
 def write_page(path: Path, template: str, **context: object) -> None:
