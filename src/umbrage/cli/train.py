@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from umbrage.cli import label_options, options
+from umbrage.cli.figures import print_lines, print_table
+from umbrage.cli.recipes import Cache, Profiles, Seeds, Settings, train_recipe
 from umbrage.cli.terminal import printable
 from umbrage.errors import UmbrageError
+from umbrage.workflow.threads import using_threads
 
 if TYPE_CHECKING:
     from umbrage.workflow.own_labels import Trained
@@ -57,6 +60,10 @@ def train(
     data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder of the recipe's corpora.")
     ] = None,
+    profile: Profiles = None,
+    settings: Settings = None,
+    seeds: Seeds = 1,
+    cache: Cache = None,
 ) -> None:
     """Train your own detector from a labelled file, or run a recipe."""
     if (file is None) == (recipe is None):
@@ -69,12 +76,17 @@ def train(
     if output is None and not check_only:
         raise UmbrageError("The model needs a folder.\nName a new one with -o DIR.")
     if recipe is not None and output is not None:
-        from umbrage.data.corpora import read_corpora
-        from umbrage.recipe.loading import load_recipe
-        from umbrage.workflow.run import run_recipe
-
-        settings = load_recipe(recipe)
-        run_recipe(settings, read_corpora(settings, data or Path()), output)
+        changes = [*(settings or ()), *([] if seed is None else [f"seed={seed}"])]
+        with using_threads(threads):
+            train_recipe(
+                recipe,
+                data,
+                output,
+                profiles=profile or (),
+                settings=changes,
+                seeds=seeds,
+                cache=cache,
+            )
     elif file is not None:
         from umbrage.data.labelled import read_labelled
         from umbrage.workflow.building import check_output
@@ -108,17 +120,14 @@ def _refuse(context: typer.Context, names: tuple[str, ...], partner: str) -> Non
 
 
 def _print_plan(plan: "Plan") -> None:
-    for note in plan.notes:
-        typer.echo(printable(note))
-    typer.echo("Data check:" if plan.findings else "Data check: nothing found.")
+    print_lines([*plan.notes, "Data check:" if plan.findings else "Data check: nothing found."])
     for finding in plan.findings:
         typer.secho(f"  - {printable(finding)}", fg="yellow")
 
 
 def _print_result(trained: "Trained") -> None:
     if trained.held_out:
-        table = [list(map(printable, row)) for row in trained.held_out.table()]
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        rows = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
-        typer.echo("\n".join(["", *rows, "", *trained.held_out.summary(), ""]))
-    typer.echo(printable(f"Saved {trained.path}. Use it with --model {trained.path}"))
+        header, *rows = trained.held_out.table()
+        print_table(header, rows)
+        print_lines(trained.held_out.summary())
+    print_lines([f"Saved {trained.path}. Use it with --model {trained.path}"])

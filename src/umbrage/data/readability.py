@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from tokenizers import Encoding, Tokenizer
 
@@ -10,6 +11,7 @@ from umbrage.data.checkup import counted, listed
 
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _SAMPLE_CHARACTERS = 2000
+_MAIN_SHARE, _FEWEST_CHARACTERS = 0.25, 5
 _UNKNOWN_SHARE = 0.3
 # An encoder that knows a script has pieces of several letters. One that does not spells it out.
 _MOST_TOKENS_A_LETTER = 0.7
@@ -23,16 +25,16 @@ def unreadable_texts(
 ) -> Iterator[str]:
     """`texts` are normalised, as the encoder will get them."""
     unknown = set(map(tokenizer.token_to_id, ("[UNK]", "<unk>")))
+    encode = partial(tokenizer.encode, add_special_tokens=False)
     rows_of: dict[str, list[int]] = {}
     poorly_read: Counter[str] = Counter()
     long = 0
     for text, row in zip(texts, rows, strict=True):
         sample = text[:_SAMPLE_CHARACTERS]
-        encoding = tokenizer.encode(sample, add_special_tokens=False)
-        long += len(encoding.ids) > window
-        if script := _script(sample):
+        long += len(encode(sample).ids) > window
+        for script, words in _main_scripts(sample).items():
             rows_of.setdefault(script, []).append(row)
-            poorly_read[script] += _is_poorly_read(sample, script, encoding, unknown)
+            poorly_read[script] += _is_poorly_read(words, script, encode(words), unknown)
     for script, found in rows_of.items():
         if poorly_read[script] > len(found) / 2:
             name = "Chinese" if script == "CJK" else script.title()
@@ -48,14 +50,17 @@ def unreadable_texts(
         )
 
 
-def _script(text: str) -> str | None:
-    """The script of most letters, which is the first word of their Unicode names."""
-    if text.isascii():
-        return "LATIN" if any(map(str.isalpha, text)) else None
-    scripts = Counter(
-        unicodedata.name(each, "").partition(" ")[0] for each in text if each.isalpha()
-    )
-    return max(scripts, key=scripts.__getitem__, default=None)
+def _main_scripts(text: str) -> dict[str, str]:
+    """The text's words in each script that makes up much of it."""
+    words: dict[str, list[str]] = {}
+    for word in text.split():
+        # A letter's Unicode name starts with its script. One letter alone is part of a face.
+        if len(letters := list(filter(str.isalpha, word))) > 1:
+            script = unicodedata.name(letters[len(letters) // 2], "").partition(" ")[0]
+            words.setdefault(script, []).append(word)
+    parts = {script: " ".join(each) for script, each in words.items()}
+    least = max(_FEWEST_CHARACTERS, _MAIN_SHARE * len(text))
+    return {script: part for script, part in parts.items() if len(part) >= least}
 
 
 def _is_poorly_read(text: str, script: str, encoding: Encoding, unknown: set[int | None]) -> bool:

@@ -12,7 +12,7 @@ def read_weights(graph: Path) -> dict[str, NDArray[np.float32]]:
     """Every float tensor, under the name that `export.graph.GraphBuilder` was given for it."""
     model = onnx.load(graph, load_external_data=False)
     stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in _tensors(model.graph)}
-    weights = {}
+    weights: dict[str, NDArray[np.float32]] = {}
     for key, array in stored.items():
         stack, _, form = key.partition(":")
         if form.startswith("int8"):

@@ -50,7 +50,7 @@ def adjust_config(config: PreTrainedConfig, dropout: float | None) -> PreTrained
 def drop_pooler(encoder: PreTrainedModel) -> PreTrainedModel:
     """Heads do their own pooling."""
     if getattr(encoder, "pooler", None) is not None:
-        encoder.pooler = None
+        encoder.add_module("pooler", None)
     return encoder
 
 

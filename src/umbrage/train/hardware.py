@@ -1,8 +1,5 @@
 """Use what the machine has: CUDA, or bf16 on a CPU that computes in it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import torch
 
 
@@ -13,21 +10,10 @@ def best_device() -> torch.device:
 def has_bf16(device: torch.device) -> bool:
     """Where bf16 is only emulated, it is slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device))
-
-
-@contextmanager
-def using_threads(threads: int | None) -> Iterator[None]:
-    """With None, torch's own choice stays."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads or before)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

@@ -7,6 +7,7 @@ import numpy as np
 
 from umbrage.bundle import ModelFolder
 from umbrage.data.examples import Example, Split, in_split, stack_targets
+from umbrage.data.labelled.words import meaning
 from umbrage.detect import Detector
 from umbrage.evaluate import evaluate_examples
 from umbrage.evaluate.bootstrap import Estimate
@@ -76,14 +77,14 @@ def _compare(own: Detector, examples: Sequence[Example]) -> Comparison | None:
     if ROOT in tree.exclusive and tree.negative is None:
         return None
     targets = stack_targets(examples)[:, tree.thresholded_columns]
-    truth = (targets >= 0.5).any(1)
-    known = truth | ~np.isnan(targets).any(1)
-    if not known.any():
+    truth = np.asarray((targets >= 0.5).any(1))
+    known = np.flatnonzero(truth | ~np.isnan(targets).any(1))
+    if not known.size:
         return None
-    texts = [example.text for example, is_known in zip(examples, known, strict=True) if is_known]
+    texts = [examples[position].text for position in known]
     bundled = Detector(threads=own.threads)
     # Where the bundled model has these very labels, it is judged on them alone.
-    wanted = {label.lower() for label in tree.thresholded}
+    wanted = {meaning(label).replace(" ", "_") for label in tree.thresholded}
     if not wanted <= {*bundled.tree.names}:
         wanted = {*bundled.tree.thresholded} - {*bundled.tree.unflagged}
     ours = [bool(verdict.flagged) for verdict in own.check_many(texts)]

@@ -11,7 +11,8 @@ from umbrage.text import Lexicon
 _MOST_TEXTS = 3000
 _LEAST_TEXTS = 3
 _LEAST_SHARE = 0.02
-_MOST_SCATTERED = 0.005
+_MOST_REFUSED = 0.002
+# An English forum has the odd foreign comment, which teaches nothing of its language.
 _MOST_STRAYS = 0.05
 
 
@@ -27,11 +28,11 @@ def languages_of(texts: Sequence[str], base: StoredMember | None) -> tuple[str, 
     if len(sample) - len(foreign) >= enough:
         known.add("en")
     guesses = Counter(guess_language(text.lower())[0] for text in foreign)
-    common = {language for language, count in guesses.items() if count >= enough}
-    known |= common
-    # Scattered guesses mean a language that the guesser confuses with others, or lacks.
-    scattered = sum(count for language, count in guesses.items() if language not in known)
-    if scattered > (_MOST_SCATTERED * len(foreign) if common else _MOST_STRAYS * len(sample)):
+    known |= {language for language, count in guesses.items() if count >= enough}
+    # What is still refused is in a language that the guesser confuses with others, or lacks.
+    guard = LanguageGuard(known, Lexicon.read(base.files.lexicon) if base else Lexicon())
+    refused = sum(not guard.supports(text, None) for text in sample)
+    if refused > len(sample) * (_MOST_STRAYS if known == {"en"} else _MOST_REFUSED):
         return ()
     return tuple(sorted(known))
 

@@ -16,6 +16,7 @@ from umbrage.workflow.card import as_text, markdown_table, write_card
 from umbrage.workflow.held_out import HeldOut, measure
 from umbrage.workflow.planning import Plan, plan_training
 from umbrage.workflow.progress import Watch, training_progress, unwatched
+from umbrage.workflow.threads import using_threads
 
 _log = logging.getLogger("umbrage")
 
@@ -65,7 +66,6 @@ def train_model(
 
 def carry_out(plan: Plan, output: Path, threads: int | None, watch: Watch) -> Trained:
     with needs_extra("train", "Training"):
-        from umbrage.train.hardware import using_threads
         from umbrage.workflow.run import build_model
 
     check_output(output, plan.disk_bytes)
