@@ -8,27 +8,34 @@ import math
 import operator
 import threading
 from collections.abc import Callable, Sequence
-from queue import SimpleQueue
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from umbrage.serve.web.capacity import Capacity
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_Job = tuple["asyncio.Future[list[Any]]", Callable[[Any], Any], Sequence[Any]]
+_Future = asyncio.Future[list[Any]]
+_Job = tuple[_Future, Callable[[Any], Any], Sequence[Any]]
+_Done = tuple[_Future, list[Any] | Exception]
 
 # A request's cost is counted in characters, with this many more for each text.
 _COST_OF_A_TEXT = 100
 _SHORT_COST = 2_000
-_PLACE_COST = 8_000
+_PLACE_COST = 32_000
 _CHUNK_ITEMS = 50
 
 
 class Lanes:
     def __init__(self, threads: int, places: int) -> None:
         self._threads = threads
-        self._lanes = {name: _Lane(threads, places) for name in ("short", "long", "batch")}
-        self._lanes["write"] = _Lane(1, places)
+        self._lanes = {
+            "short": _Lane(threads, places, most_together=8),
+            "long": _Lane(threads, places),
+            "batch": _Lane(threads, places),
+            "write": _Lane(1, places),
+        }
         self.capacities = {name: lane.capacity for name, lane in self._lanes.items()}
 
     async def map(
@@ -60,41 +67,49 @@ class Lanes:
 
 
 class _Lane:
-    """An executor would do, but it makes two futures and takes several locks for each job."""
+    """Unlike an executor, it hands back several results at once when there is a backlog.
 
-    def __init__(self, threads: int, places: int) -> None:
+    Scoring pushes the event loop's code out of the CPU's caches, so each waking of it is slow.
+    """
+
+    def __init__(self, threads: int, places: int, most_together: int = 1) -> None:
         self.capacity = Capacity(places)
+        self._threads = threads
+        self._most_together = most_together
         self._jobs: SimpleQueue[_Job] = SimpleQueue()
         for _ in range(threads):
             threading.Thread(target=self._work, daemon=True).start()
 
     def submit(
         self, work: Callable[[Item], Result], items: Sequence[Item]
-    ) -> "asyncio.Future[list[Result]]":
+    ) -> asyncio.Future[list[Result]]:
         future = asyncio.get_running_loop().create_future()
         self._jobs.put((future, work, items))
         return future
 
     def _work(self) -> None:
         while True:
-            _run(*self._jobs.get())
+            done = [_run(*self._jobs.get())]
+            with suppress(Empty):
+                while len(done) < self._most_together and self._jobs.qsize() > 2 * self._threads:
+                    done.append(_run(*self._jobs.get_nowait()))
+            # The loop is closed if the server was told not to wait for this.
+            with suppress(RuntimeError):
+                done[0][0].get_loop().call_soon_threadsafe(_settle, done)
 
 
-def _run(future: "asyncio.Future[Any]", work: Callable[[Any], Any], items: Sequence[Any]) -> None:
-    if future.cancelled():
-        return
-    outcome: list[Any] | Exception
+def _run(future: _Future, work: Callable[[Any], Any], items: Sequence[Any]) -> _Done:
     try:
-        outcome = [work(item) for item in items]
+        return future, [work(item) for item in items]
     except Exception as error:
-        outcome = error
-    future.get_loop().call_soon_threadsafe(_settle, future, outcome)
+        return future, error
 
 
-def _settle(future: "asyncio.Future[Any]", outcome: list[Any] | Exception) -> None:
-    if future.cancelled():
-        return
-    if isinstance(outcome, Exception):
-        future.set_exception(outcome)
-    else:
-        future.set_result(outcome)
+def _settle(done: list[_Done]) -> None:
+    for future, outcome in done:
+        if future.cancelled():
+            continue
+        if isinstance(outcome, Exception):
+            future.set_exception(outcome)
+        else:
+            future.set_result(outcome)

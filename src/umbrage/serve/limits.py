@@ -22,4 +22,4 @@ UNSCANNED_ROWS = 2_000_000
 ARRIVING_BYTES = 256 * _MEGABYTE
 """All the bodies that are still being received, together."""
 SILENT_SECONDS = 30
-"""The longest pause within a body."""
+"""The longest pause within a request."""

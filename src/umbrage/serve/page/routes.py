@@ -10,6 +10,7 @@ from starlette.responses import HTMLResponse, Response
 from umbrage.serve.page.reference import operations_by_tag
 from umbrage.serve.service import Service
 from umbrage.serve.web.access import SESSION_COOKIE
+from umbrage.serve.web.refusal import CHALLENGE
 from umbrage.serve.web.routes import Served
 
 router = APIRouter(include_in_schema=False)
@@ -44,7 +45,7 @@ def _page(request: Request, service: Service, template: str, **context: Any) -> 
     token = access.token(request.headers, request.url.query)
     if access.needs_key and token is None:
         page = _templates.get_template("sign_in.html").render(signed_in=False)
-        return HTMLResponse(page, 401, {**_HEADERS, "WWW-Authenticate": "Bearer"})
+        return HTMLResponse(page, 401, _HEADERS | CHALLENGE)
     page = _templates.get_template(template).render(context, signed_in=token is not None)
     response = HTMLResponse(page, headers=_HEADERS)
     if token:

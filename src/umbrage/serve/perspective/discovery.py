@@ -7,6 +7,7 @@ from pydantic.json_schema import models_json_schema
 from umbrage.serve.perspective import messages
 
 VERSION = "v1alpha1"
+_KEPT_KEYS = ("type", "$ref", "enum", "description")
 _METHODS = {
     "analyze": (messages.AnalyzeCommentRequest, messages.AnalyzeCommentResponse),
     "suggestscore": (messages.SuggestCommentScoreRequest, messages.SuggestCommentScoreResponse),
@@ -14,7 +15,7 @@ _METHODS = {
 
 
 def discovery_document(root_url: str) -> dict[str, Any]:
-    models = [model for pair in _METHODS.values() for model in pair]
+    models: list[type[messages.Message]] = [model for pair in _METHODS.values() for model in pair]
     _, schemas = models_json_schema(
         [(model, "validation") for model in models], ref_template="{model}"
     )
@@ -56,7 +57,7 @@ def discovery_document(root_url: str) -> dict[str, Any]:
 def _simplified(schema: dict[str, Any]) -> dict[str, Any]:
     """Discovery's dialect of JSON Schema has one type for each field."""
     schema = {**schema, **schema.get("anyOf", [{}])[0]}
-    simple = {key: schema[key] for key in ("type", "$ref", "enum", "description") if key in schema}
+    simple = {key: value for key, value in schema.items() if key in _KEPT_KEYS}
     for key in ("items", "additionalProperties"):
         if key in schema:
             simple[key] = {"type": "any"} if schema[key] is True else _simplified(schema[key])

@@ -10,7 +10,6 @@ from urllib.parse import unquote
 
 from starlette.responses import Response
 
-from umbrage.serve import limits
 from umbrage.serve.perspective.errors import bad_request
 
 _BLANK_LINE = re.compile(rb"\r?\n\r?\n")
@@ -27,19 +26,17 @@ class Part(NamedTuple):
     body: bytes
 
 
-def read_parts(content_type: str, body: bytes) -> list[Part]:
-    """Not with `email`'s parser, which would build any number of parts before we could refuse."""
+def read_parts(content_type: str, body: bytes, most: int) -> list[Part]:
+    """The first `most` parts. `email`'s parser would build them all, however many there are."""
     header = Message()
     header["content-type"] = content_type
     boundary = header.get_boundary()
     if header.get_content_type() != "multipart/mixed" or not boundary:
         raise bad_request("INVALID_REQUEST", "A batch must be multipart/mixed, with a boundary.")
-    most = limits.PERSPECTIVE_BATCH_PARTS
-    pieces = (b"\n" + body).split(f"\n--{boundary}".encode("latin-1", "replace"), most + 1)
-    if len(pieces) < 3 or not pieces[-1].startswith(b"--"):
-        raise bad_request(
-            "INVALID_REQUEST", f"A batch must have 1 to {most} parts, then its closing boundary."
-        )
+    delimiter = f"\n--{boundary}".encode("latin-1", "replace")
+    pieces = (b"\n" + body).split(delimiter, most + 1)
+    if len(pieces) < 3 or not (pieces[-1].startswith(b"--") or len(pieces) > most + 1):
+        raise bad_request("INVALID_REQUEST", "A batch needs a part, and its closing boundary.")
     return [_part(piece) for piece in pieces[1:-1]]
 
 
@@ -61,9 +58,9 @@ def write_parts(answers: Iterable[tuple[Part, Response]]) -> Response:
 
 
 def _part(piece: bytes) -> Part:
-    outer, inner, body, *_ = *_BLANK_LINE.split(piece, 2), b"", b""
+    outer, inner, body, *_ = [*_BLANK_LINE.split(piece, 2), b"", b""]
     request_line, _, headers = inner.partition(b"\n")
-    method, target, *_ = *request_line.decode("latin-1").split(None, 2), "", ""
+    method, target, *_ = [*request_line.decode("latin-1").split(None, 2), "", ""]
     path, _, query = re.sub(r"^https?://[^/]*", "", target).partition("?")
     content_id = _headers(outer).get("content-id", "").removeprefix("<").removesuffix(">")
     return Part(content_id, method, unquote(path), query, _headers(headers), body)

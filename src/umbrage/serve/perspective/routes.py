@@ -14,7 +14,7 @@ from umbrage.serve import limits
 from umbrage.serve.perspective import messages
 from umbrage.serve.perspective.analysis import analyze
 from umbrage.serve.perspective.discovery import VERSION, discovery_document
-from umbrage.serve.perspective.errors import in_perspective_terms
+from umbrage.serve.perspective.errors import bad_request, in_perspective_terms
 from umbrage.serve.perspective.feedback import suggest_score
 from umbrage.serve.perspective.multipart import Part, read_parts, write_parts
 from umbrage.serve.service import Service
@@ -75,18 +75,26 @@ def discovery(request: Request, service: Served) -> dict[str, Any]:
 )
 async def batch(request: Request, service: Served) -> Response:
     """Up to 100 calls in Google's batch format. The key may be in the parts."""
-    body = await read_body(request, limits.PERSPECTIVE_BATCH_BYTES, service.arriving)
-    admitted = service.access.admits(request.headers, request.url.query)
-    try:
-        parts = await asyncio.to_thread(read_parts, request.headers.get("content-type", ""), body)
-    except Refusal as refusal:
-        raise (refusal if admitted else missing_key()) from None
-    if not admitted and not all(service.access.admits(part.headers, part.query) for part in parts):
-        raise missing_key()
+    parts = await _admitted_parts(request, service)
     size = sum(len(part.body) for part in parts)
     writes = any(part.path == _SUGGEST for part in parts)
     answers = await service.lanes.map(partial(_answer, service=service), parts, size, writes=writes)
     return write_parts(zip(parts, answers, strict=True))
+
+
+async def _admitted_parts(request: Request, service: Service) -> list[Part]:
+    body = await read_body(request, limits.PERSPECTIVE_BATCH_BYTES, service.arriving)
+    admitted = service.access.admits(request.headers, request.url.query)
+    content_type, most = request.headers.get("content-type", ""), limits.PERSPECTIVE_BATCH_PARTS
+    try:
+        parts = await asyncio.to_thread(read_parts, content_type, body, most + 1)
+    except Refusal as refusal:
+        raise (refusal if admitted else missing_key()) from None
+    if not admitted and not all(service.access.admits(part.headers, part.query) for part in parts):
+        raise missing_key()
+    if len(parts) > most:
+        raise bad_request("INVALID_REQUEST", f"A batch may have up to {most} parts. Split it.")
+    return parts
 
 
 def _answer(part: Part, service: Service) -> Response:

@@ -1,14 +1,12 @@
 """Read request bodies, within limits."""
 
-import asyncio
 import re
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from starlette.requests import Request
 
-from umbrage.serve import limits
 from umbrage.serve.web.capacity import Capacity
 from umbrage.serve.web.refusal import Refusal
 
@@ -24,11 +22,7 @@ async def body_chunks(request: Request, limit: int) -> AsyncIterator[bytes]:
     while max(declared, received) <= limit:
         if not more:
             return
-        try:
-            async with asyncio.timeout(limits.SILENT_SECONDS):
-                message = await request.receive()
-        except TimeoutError:
-            raise Refusal(408, "The rest of the request did not arrive.") from None
+        message = await request.receive()
         if message["type"] == "http.disconnect":
             raise Refusal(400, "The client left before the request was whole.")
         received += len(message["body"])
@@ -58,8 +52,8 @@ def parse_json(model: type[Model], body: bytes) -> Model:
         raise invalid(error.errors(include_url=False, include_input=False)) from None
 
 
-def invalid(faults: Iterable[Mapping[str, Any]]) -> Refusal:
-    shown = [fault for fault, _ in zip(faults, range(_FAULTS_SHOWN), strict=False)]
+def invalid(faults: Sequence[Mapping[str, Any]]) -> Refusal:
+    shown = faults[:_FAULTS_SHOWN]
     lines = (f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}" for fault in shown)
     too_large = any(fault["type"] in ("too_long", "string_too_long") for fault in shown)
     return Refusal(413 if too_large else 422, "; ".join(lines) + ".")

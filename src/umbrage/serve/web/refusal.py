@@ -11,13 +11,14 @@ _STATUS_NAMES = {
     401: "UNAUTHENTICATED",
     403: "PERMISSION_DENIED",
     404: "NOT_FOUND",
-    408: "DEADLINE_EXCEEDED",
     429: "RESOURCE_EXHAUSTED",
     500: "INTERNAL",
     503: "UNAVAILABLE",
 }
 _RETRY = {"Retry-After": "1"}
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: _RETRY, 503: _RETRY}
+# httplib2, under Google's client, fails on a challenge that has no parameter.
+CHALLENGE = {"WWW-Authenticate": 'Bearer realm="Umbrage"'}
+_HEADERS = {401: CHALLENGE, 429: _RETRY, 503: _RETRY}
 
 
 class Error(BaseModel):
