@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeFloat, model_validator
 
+from umbrage.bundle.ensemble import Ensemble
 from umbrage.labels import LabelTree
 from umbrage.schema import Strict
 from umbrage.text import NormaliserSettings
@@ -65,8 +66,22 @@ class Manifest(Strict):
     balances: dict[str, Balance] = {}
     """For the labels that had enough held-out rows to fit one."""
     members: tuple[MemberEntry, ...] = Field(min_length=1)
+    ensemble: Ensemble | None = None
+    """How the members are combined. Without one, several members are averaged."""
     files: dict[str, str] = {}
     """The SHA-256 of each member's files, by path in the folder."""
+
+    @property
+    def whole_ensemble(self) -> Ensemble | None:
+        """None if the one member speaks for itself."""
+        names = tuple(member.name for member in self.members)
+        return self.ensemble or (Ensemble(members=names) if len(names) > 1 else None)
+
+    @model_validator(mode="after")
+    def _check_ensemble(self) -> Self:
+        if self.ensemble and {*self.ensemble.names()} != {each.name for each in self.members}:
+            raise ValueError("the ensemble must name exactly the members")
+        return self
 
     @model_validator(mode="after")
     def _check_thresholds(self) -> Self:

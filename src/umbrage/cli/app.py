@@ -9,6 +9,7 @@ from umbrage.cli.audit import audit
 from umbrage.cli.calibrate import calibrate
 from umbrage.cli.check import check
 from umbrage.cli.evaluate import evaluate
+from umbrage.cli.recipes import distil, recipes
 from umbrage.cli.scan import scan
 from umbrage.cli.serve import serve
 from umbrage.cli.terminal import printable
@@ -20,6 +21,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command()(check)
 app.command()(scan)
 app.command()(train)
+app.add_typer(recipes, name="recipes")
+app.command()(distil)
 app.command()(evaluate)
 app.command()(calibrate)
 app.command()(audit)

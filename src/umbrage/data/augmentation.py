@@ -3,14 +3,22 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 
 import numpy as np
 
 from umbrage.data import groups
 from umbrage.data.examples import Example, strongest_target
+from umbrage.data.words import (
+    Alternatives,
+    Embed,
+    nearest_neighbours,
+    read_vectors,
+    wordnet_synonyms,
+)
 from umbrage.labels import LabelTree
-from umbrage.recipe.stage import Augmentation
+from umbrage.recipe.stage import Augmentation, Stage
 
 _HARMLESS = 0.1
 _BURIED_WORDS = (25, 55)
@@ -26,12 +34,27 @@ _INTERCHANGEABLE = [
 ]
 _LONG_WORD = re.compile(r"\b[a-z]{5,}\b(?!')")
 _NEGATIONS = frozenset({"never", "cannot", "neither", "nothing", "nobody", "without"})
+_CONTENT_WORD = re.compile(r"\b[a-z]{4,}\b(?!['’])")
+_ANY_NEGATION = re.compile(
+    rf"\b(?:no|non|none|not|nor|cant|wont|dont|didnt|doesnt|isnt|{'|'.join(_NEGATIONS)})\b"
+)
+_REPLACED_SHARE = 0.1
 
 
 class Augmenter:
-    def __init__(self, examples: Sequence[Example], tree: LabelTree, random: Random) -> None:
-        self._tree = tree
-        self._random = random
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        tree: LabelTree,
+        stage: Stage,
+        random: Random,
+        embed: Embed,
+    ) -> None:
+        self.tree = tree
+        self.random = random
+        self._examples = examples
+        self._stage = stage
+        self._embed = embed
         self._filler = [
             example.text
             for example in examples
@@ -43,27 +66,31 @@ class Augmenter:
             "name_group": self._name_group,
             "swap_group": self._swap_group,
             "typo": self._typo,
+            "synonyms": lambda example: self._replace_words(example.text, self._synonyms),
+            "neighbours": lambda example: self._replace_words(example.text, self._neighbours),
         }
 
     def vary(self, example: Example, augmentations: Sequence[Augmentation]) -> Example:
         for augmentation in augmentations:
             applies = not augmentation.sources or example.source in augmentation.sources
-            if applies and self._random.random() < augmentation.share:
-                text = self._parts[augmentation.name](example)
-                if text != example.text:
-                    example = replace(example, text=text, marked=None)
+            if applies and self.random.random() < augmentation.share:
+                example = self.change(example, augmentation.name)
         return example
 
+    def change(self, example: Example, augmentation: str) -> Example:
+        text = self._parts[augmentation](example)
+        return example if text == example.text else replace(example, text=text, marked=None)
+
     def _is_harmless(self, example: Example) -> bool:
-        return strongest_target(example, self._tree) < _HARMLESS
+        return strongest_target(example, self.tree) < _HARMLESS
 
     def _bury(self, example: Example) -> str:
         """Put harmless words around the text, cut off as a window's edges would cut them."""
-        room = self._random.randint(*_BURIED_WORDS) - len(example.text.split())
+        room = self.random.randint(*_BURIED_WORDS) - len(example.text.split())
         if room <= 0 or not self._filler:
             return example.text
-        before = self._random.randint(0, room)
-        left, right = (" ".join(self._random.choices(self._filler, k=6)).split() for _ in range(2))
+        before = self.random.randint(0, room)
+        left, right = (" ".join(self.random.choices(self._filler, k=6)).split() for _ in range(2))
         return " ".join(
             [*left[max(0, len(left) - before) :], example.text, *right[: room - before]]
         )
@@ -72,14 +99,14 @@ class Augmenter:
         """In a harmless text, say which group the writer's friend or relative belongs to."""
         if not self._is_harmless(example):
             return example.text
-        group = self._random.choice(groups.ADJECTIVES)
+        group = self.random.choice(groups.ADJECTIVES)
         return _SOMEONE_CLOSE.sub(rf"\1 {group} ", example.text, count=1)
 
     def _swap_group(self, example: Example) -> str:
         """What is harmless about one group is harmless about another."""
         text = example.text
         for pattern, names in _INTERCHANGEABLE if self._is_harmless(example) else ():
-            text = pattern.sub(self._random.choice(names), text, count=1)
+            text = pattern.sub(self.random.choice(names), text, count=1)
         return text
 
     def _typo(self, example: Example) -> str:
@@ -92,12 +119,45 @@ class Augmenter:
         ]
         if not words:
             return text
-        start, end = self._random.choice(words).span()
-        at = self._random.randint(start + 1, end - 3)
-        return self._random.choice(
+        start, end = self.random.choice(words).span()
+        at = self.random.randint(start + 1, end - 3)
+        return self.random.choice(
             [
                 text[:at] + text[at + 1 :],
                 text[:at] + text[at + 1] + text[at] + text[at + 2 :],
                 text[:end] + text[end:].lstrip(),
             ]
         )
+
+    def _replace_words(self, text: str, alternatives: Alternatives) -> str:
+        """Put alternatives in the place of a tenth of the words, and of at least one."""
+        choices = [
+            (word, others)
+            for word in _CONTENT_WORD.finditer(text)
+            if _is_replaceable(word[0])
+            and (others := list(filter(_is_replaceable, alternatives(word[0]))))
+        ]
+        count = min(len(choices), max(1, round(_REPLACED_SHARE * len(text.split()))))
+        for at in sorted(self.random.sample(range(len(choices)), count), reverse=True):
+            word, others = choices[at]
+            text = text[: word.start()] + self.random.choice(others) + text[word.end() :]
+        return text
+
+    @cached_property
+    def _synonyms(self) -> Alternatives:
+        return wordnet_synonyms(self._stage.wordnet)
+
+    @cached_property
+    def _neighbours(self) -> Alternatives:
+        words = {word for example in self._examples for word in _CONTENT_WORD.findall(example.text)}
+        path = self._stage.vectors
+        return nearest_neighbours(read_vectors(path, words) if path else self._embed(words))
+
+
+def _is_replaceable(word: str) -> bool:
+    # WordNet takes "will" for a testament, and "have" for a rich person.
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return not (
+        word in ENGLISH_STOP_WORDS or _ANY_NEGATION.search(word) or groups.ANY_GROUP.search(word)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from umbrage.labels import LabelTree, Scores
 
-Split = Literal["train", "dev", "test"]
+Split = Literal["train", "dev", "test", "unlabelled"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,8 @@ class Example:
     source: str = ""
     marked: frozenset[int] | None = None
     """The indices of the characters that make the text abusive, where they are known."""
+    id: str = ""
+    """The corpus's name for the row."""
 
 
 def in_split(examples: Iterable[Example], split: Split) -> list[Example]:

@@ -8,8 +8,9 @@ from umbrage.schema import Strict
 
 
 class Head(Strict):
-    name: Literal["dense"] = "dense"
+    name: Literal["dense", "layer_norm"] = "dense"
     hidden: tuple[PositiveInt, ...] = (256,)
+    """The widths of the layers before the last."""
     dropout: float = Field(0.0, ge=0, lt=1)
 
 
@@ -22,7 +23,9 @@ class Architecture(Strict):
     """Prune each feed-forward block to this width. For BERT encoders."""
     dropout: float | None = Field(None, ge=0, lt=1)
     """Replaces the encoder's own."""
-    pooling: Literal["first", "mean", "mean_max"] = "mean_max"
+    pooling: Literal["first", "mean", "mean_max", "bigru"] = "mean_max"
+    gru_width: PositiveInt = 256
+    gru_layers: PositiveInt = 2
     head: Head = Head()
     exits: dict[PositiveInt, PositiveFloat] = {}
     """Early heads: after how many layers, and the weight of each in the loss."""

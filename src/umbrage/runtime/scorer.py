@@ -8,6 +8,7 @@ import numpy as np
 from umbrage.bundle import ModelFolder
 from umbrage.errors import UmbrageError
 from umbrage.labels import Scores
+from umbrage.runtime.ensemble import EnsembleScorer
 from umbrage.runtime.member import Evidence, MemberScorer, Thresholds
 from umbrage.text import Normaliser
 
@@ -26,14 +27,21 @@ class Scorer(Protocol):
     def evidence(self, text: str) -> Evidence: ...
 
 
-def load_scorer(model: ModelFolder, thresholds: Sequence[Thresholds]) -> Scorer:
+def load_scorer(
+    model: ModelFolder,
+    thresholds: Sequence[Thresholds],
+    make_member: type[MemberScorer] = MemberScorer,
+) -> Scorer:
+    ensemble = model.manifest.whole_ensemble
+    # The thresholds are the ensemble's, so they cannot tell one of its members when to stop.
+    thresholds = () if ensemble else thresholds
     members = [
-        MemberScorer(model.member_files(entry.name), entry, model.manifest.task, thresholds)
+        make_member(model.member_files(entry.name), entry, model.manifest.task, thresholds)
         for entry in model.manifest.members
     ]
     for member in members:
         _check_references(model, member)
-    return members[0]
+    return EnsembleScorer(ensemble, members) if ensemble else members[0]
 
 
 def _check_references(model: ModelFolder, member: MemberScorer) -> None:

@@ -1,24 +1,30 @@
 """Train one member of a recipe, stage by stage."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import torch
 from tokenizers import Tokenizer
+from torch import nn
 
-from umbrage.data.examples import Example, in_split, strongest_target
-from umbrage.data.sampling import draw_epochs
-from umbrage.labels import LabelTree
+from umbrage.data.examples import Example, in_split, stack_targets, strongest_target
+from umbrage.data.sampling import draw_epochs, only_labels
+from umbrage.labels import LabelTree, Scores
 from umbrage.recipe.schema import Member
+from umbrage.recipe.stage import Stage
 from umbrage.text import Lexicon, Normaliser
 from umbrage.train.batches import RowEncoder, collate, group_by_length
-from umbrage.train.encoders import load_encoder
+from umbrage.train.encoders import longest_input
 from umbrage.train.loop import OnStep, fit
+from umbrage.train.losses import Objective
+from umbrage.train.masked_words import MaskedWords, MaskedWordsObjective
 from umbrage.train.network import Network
 from umbrage.train.pruning import prune
+from umbrage.train.start import load_start
 
 _PRUNING_ROWS = 1000
 
@@ -41,38 +47,77 @@ def train_member(
 ) -> TrainedMember:
     """Checkpoints are named for all that led to them, so only the same run picks one up."""
     train = in_split(examples, "train")
+    trained = _untrained(member, tree, train, seed)
+    encode = RowEncoder(trained.normaliser, trained.tokenizer, trained.network.architecture.window)
+    checkpoints.mkdir(parents=True, exist_ok=True)
+    for number, stage in enumerate(member.stages, 1):
+        on_step = watch(f"{member.name}, stage {number} of {len(member.stages)}")
+        rows = only_labels(train, tree, stage.labels)
+        if stage.objective == "masked_words":
+            rows += in_split(examples, "unlabelled")
+        drawn = draw_epochs(rows, tree, stage, seed + number, partial(_word_vectors, trained))
+        dev = only_labels(in_split(examples, "dev") if stage.patience else [], tree, stage.labels)
+        so_far = member.model_copy(update={"stages": member.stages[:number]})
+        torch.manual_seed(seed + number)
+        learner, objective = _learner(trained, stage, stack_targets(drawn[0]))
+        fit(
+            learner,
+            objective,
+            stage,
+            [[encode(example) for example in epoch] for epoch in drawn],
+            [encode(example) for example in dev],
+            seed=seed + number,
+            checkpoint=checkpoints / f"{member.name}-{history(so_far, tree, examples, seed)}.pt",
+            on_step=on_step,
+        )
+    trained.network.eval()
+    return trained
+
+
+def history(member: Member, tree: LabelTree, examples: Sequence[Example], seed: int) -> str:
+    """A digest of all that decides a member's weights."""
+    parts = {"network", "normaliser", "stages"}
+    digest = hashlib.sha256(str(seed).encode())
+    digest.update(member.model_dump_json(include=parts, exclude_defaults=True).encode())
+    digest.update(tree.model_dump_json(exclude={"definitions"}, exclude_defaults=True).encode())
+    for example in examples:
+        digest.update(f"{example.split} {example.source} {example.text}".encode(errors="replace"))
+        digest.update(example.targets.tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _untrained(member: Member, tree: LabelTree, train: list[Example], seed: int) -> TrainedMember:
     torch.manual_seed(seed)
-    encoder, tokenizer = load_encoder(member.network)
+    start = load_start(member.network)
     lexicon = Lexicon.from_texts(
         (example.text for example in train),
         (strongest_target(example, tree) >= 0.5 for example in train),
     )
-    normaliser = Normaliser(member.normaliser, lexicon)
-    encode = RowEncoder(normaliser, tokenizer, member.network.window)
+    normaliser = Normaliser(member.normaliser, start.extend(lexicon))
+    window = min(member.network.window, longest_input(start.encoder) or member.network.window)
+    encode = RowEncoder(normaliser, start.tokenizer, window)
     random = Random(seed)
     sample = [encode(example) for example in random.sample(train, min(len(train), _PRUNING_ROWS))]
-    prune(encoder, member.network, [collate(rows) for rows in group_by_length(sample, 32, random)])
-    network = Network(encoder, member.network, tree)
+    batches = [collate(rows) for rows in group_by_length(sample, 32, random)]
+    prune(start.encoder, member.network, batches)
+    network = Network(start.encoder, member.network.model_copy(update={"window": window}), tree)
+    start.hand_over(network)
+    return TrainedMember(network, start.tokenizer, normaliser)
 
-    history = hashlib.sha256(str(seed).encode())
-    history.update(
-        member.model_dump_json(include={"network", "normaliser"}, exclude_defaults=True).encode()
-    )
-    history.update(tree.model_dump_json(exclude={"definitions"}, exclude_defaults=True).encode())
-    for example in examples:
-        history.update(f"{example.split} {example.source} {example.text}".encode(errors="replace"))
-        history.update(example.targets.tobytes())
-    checkpoints.mkdir(parents=True, exist_ok=True)
-    for number, stage in enumerate(member.stages, 1):
-        history.update(stage.model_dump_json(exclude_defaults=True).encode())
-        drawn = draw_epochs(train, tree, stage, seed + number)
-        fit(
-            network,
-            stage,
-            [[encode(example) for example in epoch] for epoch in drawn],
-            [encode(example) for example in in_split(examples, "dev") if stage.patience],
-            seed=seed + number,
-            checkpoint=checkpoints / f"{member.name}-{number}-{history.hexdigest()[:16]}.pt",
-            on_step=watch(f"{member.name}, stage {number} of {len(member.stages)}"),
-        )
-    return TrainedMember(network, tokenizer, normaliser)
+
+def _learner(trained: TrainedMember, stage: Stage, targets: Scores) -> tuple[nn.Module, nn.Module]:
+    """What a stage trains, and its loss. Every stage trains the same encoder."""
+    network = trained.network
+    if stage.objective == "masked_words":
+        name = network.architecture.encoder
+        return MaskedWords(network.encoder, name, trained.tokenizer), MaskedWordsObjective()
+    return network, Objective(stage.loss, network, targets)
+
+
+def _word_vectors(trained: TrainedMember, words: Collection[str]) -> dict[str, Scores]:
+    """The encoder's embeddings of those words that are one token."""
+    table = trained.network.encoder.get_input_embeddings().get_parameter("weight").detach()
+    encode = partial(trained.tokenizer.encode, add_special_tokens=False)
+    # Byte-level tokenizers keep the space before a word as part of it.
+    tokens = {word: encode(f" {word}").ids for word in words}
+    return {word: table[ids[0]].numpy() for word, ids in tokens.items() if len(ids) == 1}

@@ -1,14 +1,14 @@
 """An encoder with heads: one at the end, any early ones, and one that marks words."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from umbrage.labels import LabelTree
-from umbrage.recipe.architecture import Architecture, Head
+from umbrage.recipe.architecture import Architecture
+from umbrage.train.heads import HEADS, POOLINGS
 
 LARGEST_LOGIT = 30.0
 
@@ -52,9 +52,11 @@ class Network(nn.Module):
         self.encoder = encoder
         self.depths = [*sorted(architecture.exits), encoder.config.num_hidden_layers]
         width = encoder.config.hidden_size
-        pooled = width * (2 if architecture.pooling == "mean_max" else 1)
+        pools = [POOLINGS[architecture.pooling](width, architecture) for _ in self.depths]
+        self.pools = nn.ModuleList(pools)
         self.heads = nn.ModuleList(
-            _dense_head(architecture.head, pooled, len(tree.names)) for _ in self.depths
+            HEADS[architecture.head.name](architecture.head, pool.width, len(tree.names))
+            for pool in pools
         )
         self.evidence = nn.Linear(width, len(tree.thresholded))
         self.scores = TreeScores(tree)
@@ -64,25 +66,8 @@ class Network(nn.Module):
             input_ids=ids, attention_mask=mask, output_hidden_states=True
         ).hidden_states
         logits = [
-            head(self._pool(states[depth], mask))
-            for depth, head in zip(self.depths, self.heads, strict=True)
+            head(pool(states[depth], mask))
+            for depth, pool, head in zip(self.depths, self.pools, self.heads, strict=True)
         ]
         # The first exit's layer is the one that every text reaches.
         return Outputs(logits, self.evidence(states[self.depths[0]]))
-
-    def _pool(self, states: Tensor, mask: Tensor) -> Tensor:
-        if self.architecture.pooling == "first":
-            return states[:, 0]
-        present = mask.unsqueeze(-1).to(states.dtype)
-        mean = (states * present).sum(1) / present.sum(1)
-        if self.architecture.pooling == "mean":
-            return mean
-        return torch.cat([mean, (states - 1e4 * (1 - present)).max(1).values], dim=-1)
-
-
-def _dense_head(head: Head, inputs: int, outputs: int) -> nn.Sequential:
-    widths = [inputs, *head.hidden]
-    layers: list[nn.Module] = []
-    for before, after in pairwise(widths):
-        layers += [nn.Dropout(head.dropout), nn.Linear(before, after), nn.GELU()]
-    return nn.Sequential(*layers, nn.Dropout(head.dropout), nn.Linear(widths[-1], outputs))

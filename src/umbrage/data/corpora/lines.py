@@ -6,7 +6,7 @@ import numpy as np
 
 from umbrage.data.examples import Example
 from umbrage.labels import LabelTree
-from umbrage.recipe.schema import Corpus
+from umbrage.recipe.corpus import Corpus
 
 _DEV_EVERY = 12
 

@@ -13,7 +13,7 @@ import pandas as pd
 from umbrage.data import groups
 from umbrage.data.examples import Example
 from umbrage.labels import LabelTree
-from umbrage.recipe.schema import Corpus
+from umbrage.recipe.corpus import Corpus
 
 VECTORS = {
     "1.1": "sexism/threats/threats_of_harm",

@@ -1,0 +1,1 @@
+"""Run a recipe as an experiment: corpora, members, selection, scores and submission."""
