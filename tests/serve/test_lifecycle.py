@@ -43,7 +43,7 @@ def test_after_kill_9_every_acknowledged_decision_is_there_and_the_scan_resumes(
     with ThreadPoolExecutor() as pool:
         deciding = pool.submit(decide_until_killed)
         server.wait_until(lambda: len(acknowledged) > 20)
-        upload = server.upload("text\n" + "".join(f"nice post {n}\n" for n in range(2500))).json()
+        upload = server.upload("text\n" + "".join(f"nice post {n}\n" for n in range(4000))).json()
         server.wait_until(lambda: server.queue()["comments"])
         server.stop(signal.SIGKILL)
         deciding.result()
@@ -54,7 +54,7 @@ def test_after_kill_9_every_acknowledged_decision_is_there_and_the_scan_resumes(
     exported = server.http.get("/v1/export").text
     assert all(f"{text},yes" in exported for text in acknowledged)
     server.scan_result(upload["id"])
-    assert server.queue()["counts"][":all"] == 2500
+    assert server.queue()["counts"][":all"] == 4000
 
 
 def test_the_database_is_versioned_and_in_wal_mode(server):

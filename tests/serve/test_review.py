@@ -63,6 +63,11 @@ def test_files_are_read_as_scan_reads_them(server, name, content):
     assert texts(server.queue()) == [ABUSE, KIND]
 
 
+@pytest.mark.parametrize(("encoding", "code"), [("cp1251", 202), ("nonsense", 422), ("hex", 422)])
+def test_an_encoding_can_be_named(server, encoding, code):
+    assert server.upload(table("спасибо").encode("cp1251"), encoding=encoding).status_code == code
+
+
 def test_half_an_emoji_does_not_stop_an_upload(server):
     server.scanned(json.dumps([{"text": "so good \ud83d", "by \ud83d": "\ud83d"}]), name="a.json")
     assert texts(server.queue()) == ["so good \ufffd"]

@@ -1,9 +1,12 @@
 """From an uploaded file to stored rows."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO
+
+from pydantic import BaseModel, Field
 
 from umbrage.detect import MAX_TEXT_CHARACTERS
 from umbrage.errors import UmbrageError
@@ -11,29 +14,46 @@ from umbrage.serve import limits
 from umbrage.serve.store import uploads
 from umbrage.serve.store.database import Database
 from umbrage.serve.web.refusal import Refusal
-from umbrage.tables import Column, Table, open_table
+from umbrage.tables import Column, Hints, Table, open_table
 
+_OPTION = re.compile("--(text-column|sheet|encoding|header)")
 _CONTEXT_CELLS = 6
 _CONTEXT_CHARACTERS = 120
 
 
-def store_upload(
-    database: Database, file: IO[bytes], name: str, text_column: str | None
-) -> uploads.Upload:
-    try:
-        with open_table(file, name=name, expect=[text_column]) as table:
-            rows = _rows(table, _text_column(table, text_column))
-            return uploads.add(database, name, rows, table.notes)
-    except UmbrageError as error:
-        raise Refusal(422, str(error)) from None
+class Reading(BaseModel):
+    """What `umbrage scan` takes as options. All but the name are worked out if left out."""
+
+    name: str = Field("upload.csv", min_length=1, max_length=255)
+    text_column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = Field(None, pattern=r"^[A-Za-z0-9_-]+$")
+    header: bool | None = None
 
 
-def _text_column(table: Table, name: str | None) -> Column:
+def store_upload(database: Database, file: IO[bytes], reading: Reading) -> uploads.Upload:
+    hints = Hints(encoding=reading.encoding, header=reading.header, sheet=reading.sheet)
     try:
-        return table.text_column(name)
+        with open_table(
+            file, name=reading.name, expect=[reading.text_column], hints=hints
+        ) as table:
+            try:
+                column = table.text_column(reading.text_column)
+            except UmbrageError as error:
+                raise _refusal(error, {"columns": list(map(_storable, table.columns))}) from None
+            notes = map(_reworded, table.notes)
+            return uploads.add(database, reading.name, _rows(table, column), notes)
     except UmbrageError as error:
-        message = str(error).replace("--text-column", "text_column")
-        raise Refusal(422, message, {"columns": table.columns}) from None
+        raise _refusal(error) from None
+
+
+def _refusal(error: UmbrageError, *details: dict[str, object]) -> Refusal:
+    return Refusal(422, _reworded(str(error)), *details)
+
+
+def _reworded(message: str) -> str:
+    """The reader's messages name command-line options."""
+    return _storable(_OPTION.sub(lambda found: f"?{found[1].replace('-', '_')}=", message))
 
 
 def _rows(table: Table, column: Column) -> Iterator[uploads.Row]:

@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from umbrage.serve import limits
 from umbrage.serve.exporting import decisions_csv
-from umbrage.serve.importing import store_upload
+from umbrage.serve.importing import Reading, store_upload
 from umbrage.serve.store import uploads
 from umbrage.serve.web.bodies import body_chunks
 from umbrage.serve.web.refusal import Refusal, overloaded
@@ -25,8 +25,7 @@ _FILE = {"content": {_ANY_FILE: {"schema": {"type": "string", "format": "binary"
 async def upload_a_file(
     request: Request,
     service: Served,
-    name: Annotated[str, Query(min_length=1, max_length=255)] = "upload.csv",
-    text_column: str | None = None,
+    reading: Annotated[Reading, Query()],
 ) -> uploads.Upload:
     """The body is the file itself, in any format that `umbrage scan` reads.
 
@@ -43,9 +42,7 @@ async def upload_a_file(
             async for chunk in body_chunks(request, limits.UPLOAD_BYTES):
                 await asyncio.to_thread(file.write, chunk)
             file.seek(0)
-            upload = await asyncio.to_thread(
-                store_upload, service.database, file, name, text_column
-            )
+            upload = await asyncio.to_thread(store_upload, service.database, file, reading)
     finally:
         service.uploading.give_back(1)
     service.scanner.wake()

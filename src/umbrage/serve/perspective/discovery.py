@@ -15,7 +15,7 @@ _METHODS = {
 
 
 def discovery_document(root_url: str) -> dict[str, Any]:
-    models: list[type[messages.Message]] = [model for pair in _METHODS.values() for model in pair]
+    models: list[Any] = [model for pair in _METHODS.values() for model in pair]
     _, schemas = models_json_schema(
         [(model, "validation") for model in models], ref_template="{model}"
     )

@@ -58,9 +58,9 @@ def write_parts(answers: Iterable[tuple[Part, Response]]) -> Response:
 
 
 def _part(piece: bytes) -> Part:
-    outer, inner, body, *_ = [*_BLANK_LINE.split(piece, 2), b"", b""]
+    outer, inner, body, *_ = _BLANK_LINE.split(piece, 2) + [b""] * 2
     request_line, _, headers = inner.partition(b"\n")
-    method, target, *_ = [*request_line.decode("latin-1").split(None, 2), "", ""]
+    method, target, *_ = request_line.decode("latin-1").split(None, 2) + [""] * 2
     path, _, query = re.sub(r"^https?://[^/]*", "", target).partition("?")
     content_id = _headers(outer).get("content-id", "").removeprefix("<").removesuffix(">")
     return Part(content_id, method, unquote(path), query, _headers(headers), body)

@@ -18,6 +18,8 @@ class Database:
         self._path = path.absolute()
         # SQLite's own wait for a lock polls, and a busy scan could keep a decision out for seconds.
         self._writer = threading.Lock()
+        # Held by whoever is next, so that a writer in a loop cannot take the lock back first.
+        self._next_writer = threading.Lock()
         try:
             if not path.exists():
                 path.touch(mode=0o600)
@@ -43,9 +45,14 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
-        with self._writer, self._connection as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+        with self._next_writer:
+            self._writer.acquire()
+        try:
+            with self._connection as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+        finally:
+            self._writer.release()
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(

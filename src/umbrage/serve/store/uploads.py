@@ -31,8 +31,8 @@ class Row(NamedTuple):
     context: str
 
 
-def add(database: Database, name: str, rows: Iterable[Row], notes: list[str]) -> Upload:
-    """All of the rows or, if reading them fails, none. `notes` may grow until the last row."""
+def add(database: Database, name: str, rows: Iterable[Row], notes: Iterable[str]) -> Upload:
+    """All of the rows or, if reading them fails, none. `notes` is read after the last row."""
     with database.writing() as connection:
         [(upload_id,)] = connection.execute(
             "INSERT INTO uploads (name) VALUES (?) RETURNING id", [name]
@@ -52,7 +52,7 @@ def add(database: Database, name: str, rows: Iterable[Row], notes: list[str]) ->
     with database.writing() as connection:
         [fields] = connection.execute(
             "UPDATE uploads SET rows = ?, notes = ? WHERE id = ? RETURNING *",
-            [count, json.dumps(notes), upload_id],
+            [count, json.dumps(list(notes)), upload_id],
         )
     return _upload(fields)
 

@@ -71,7 +71,8 @@ async function send(file, column) {
     await open();
   } catch (error) {
     const columns = error.details?.[0]?.columns ?? [];
-    problem.querySelector(".error").textContent = error.message;
+    // With a choice of columns on offer, the advice meant for API callers would only confuse.
+    problem.querySelector(".error").textContent = columns.length ? error.message.split("\n")[0] : error.message;
     columnChoice.replaceChildren(...columns.map((name) => new Option(name, name)));
     columnForm.hidden = !columns.length;
     problem.hidden = false;

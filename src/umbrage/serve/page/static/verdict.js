@@ -33,13 +33,16 @@ export function tags(verdict) {
 /** The text as nodes, with the spans marked. Their offsets count code points. */
 export function marked(text, spans) {
   const characters = Array.from(text);
-  const edges = new Set([0, characters.length, ...spans.flatMap((span) => [span.start, span.end])]);
-  const sorted = [...edges].sort((left, right) => left - right);
-  return sorted.slice(1).map((end, index) => {
-    const start = sorted[index];
-    const piece = characters.slice(start, end).join("");
-    const over = spans.filter((span) => span.start <= start && end <= span.end);
-    const title = over.map((span) => labelName(span.label)).join(", ");
-    return over.length ? element("mark", { title }, piece) : piece;
-  });
+  const slice = (start, end) => characters.slice(start, end).join("");
+  const runs = [];
+  for (const { start, end, label } of spans.toSorted((left, right) => left.start - right.start)) {
+    if (!runs.length || start > runs.at(-1).end) runs.push({ start, end, names: new Set() });
+    runs.at(-1).end = Math.max(runs.at(-1).end, end);
+    runs.at(-1).names.add(labelName(label));
+  }
+  const nodes = runs.flatMap(({ start, end, names }, index) => [
+    slice(runs[index - 1]?.end ?? 0, start),
+    element("mark", { title: [...names].join(", ") }, slice(start, end)),
+  ]);
+  return [...nodes, slice(runs.at(-1)?.end ?? 0)];
 }
