@@ -1,5 +1,6 @@
 """The columns that a scan adds to each row."""
 
+from itertools import zip_longest
 from typing import Any
 
 from umbrage.batch.outcomes import Outcome, Question
@@ -38,7 +39,7 @@ class AddedColumns:
         cells[_FLAGGED] = outcome.flagged
         cells[_LABELS] = self._listed(outcome.labels)
         cells[_STATUS] = outcome.status
-        cells.update(zip(self._scores, outcome.scores or [None] * len(self._scores), strict=True))
+        cells.update(zip_longest(self._scores, outcome.scores))
         if self._optional:
             words = self._listed(outcome.words or [])
             optional = {_POLICY: outcome.policy, _WORDS: words, _SOURCE: source}

@@ -1,6 +1,7 @@
 """Run a scan: read, score, count and write, as one stream."""
 
 import shutil
+import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -34,7 +35,8 @@ class Job:
     settings: Settings
     assess: Assess
     watch: Watch
-    standard_output: Callable[[Style], IO[bytes]]
+    guard: Callable[[IO[bytes], Style], IO[bytes]]
+    """Wraps a stream that may be a terminal."""
 
     def __post_init__(self) -> None:
         self.summary = Summary(self.detector.tree, self.question.labels, self.settings.group_by)
@@ -69,9 +71,8 @@ class Job:
                 source=len(task.inputs) > 1,
                 lists=style.format in ("json", "jsonl"),
             )
-            # Only Parquet needs the types of a sheet's cells.
-            form = first.table.contents.format
-            fixed = form not in ("json", "jsonl") and (form, style.format) != ("xlsx", "parquet")
+            # In JSON and in a sheet, any row may bring a new column or a new type.
+            fixed = first.table.contents.format not in ("json", "jsonl", "xlsx")
             shape = Shape(complete=fixed and len(task.inputs) == 1)
             shape.include(first.table.contents)
             added.extend(shape)
@@ -91,9 +92,9 @@ class Job:
 
     def _destination(self, task: Task, style: Style, stack: ExitStack) -> Destination:
         if task.output is None:
-            return Destination(self.standard_output(style))
+            return Destination(self.guard(sys.stdout.buffer, style))
         if not task.is_file:
-            return Destination(stack.enter_context(task.output.open("wb")))
+            return Destination(self.guard(stack.enter_context(task.output.open("wb")), style))
         task.output.parent.mkdir(parents=True, exist_ok=True)
         fingerprint = self.question.fingerprint(self.detector)
         return stack.enter_context(

@@ -115,6 +115,8 @@ def scan(
     labels = detector.tree.names if sub_labels else detector.tree.top_level
     question = Question(labels, language, explain, device)
     to_files = all(task.is_file for task in tasks)
+    # By default the scoring threads would wait up to 5 ms for the one that reads and writes.
+    sys.setswitchinterval(0.0002)
     with ExitStack() as stack:
         assess: Any = partial(question.ask, detector)
         if cluster:
@@ -123,7 +125,7 @@ def scan(
             plugin = ModelPlugin(detector, policy, _scorer(device))
             assess = stack.enter_context(on_cluster(cluster, plugin, question, threads))
         watch = stack.enter_context(scan_display.progress(to_files))
-        job = Job(detector, question, settings, assess, watch, scan_display.standard_output)
+        job = Job(detector, question, settings, assess, watch, scan_display.guard_terminal)
         summary = job.run(tasks)
     if totals:
         write_table(totals, summary.totals_table(), summary.totals_columns())

@@ -30,17 +30,22 @@ _BETWEEN_LAYOUT = re.compile(r"[^\t\n]+")
 class _Terminal(io.RawIOBase):
     """Rows for a screen. Each write is whole rows, so no character is cut in two."""
 
+    def __init__(self, screen: IO[bytes]) -> None:
+        self._screen = screen
+
     def write(self, rows: Any) -> int:
-        sys.stdout.write(_BETWEEN_LAYOUT.sub(lambda found: printable(found[0]), rows.decode()))
+        shown = _BETWEEN_LAYOUT.sub(lambda found: printable(found[0]), rows.decode())
+        self._screen.write(shown.encode())
+        self._screen.flush()
         return len(rows)
 
 
-def standard_output(style: Style) -> IO[bytes]:
-    if not sys.stdout.isatty():
-        return sys.stdout.buffer
+def guard_terminal(stream: IO[bytes], style: Style) -> IO[bytes]:
+    if not stream.isatty():
+        return stream
     if style.format in ("parquet", "xlsx"):
         raise UmbrageError(f"A terminal cannot show {style.format}.\nName a file with -o.")
-    return cast(IO[bytes], _Terminal())
+    return cast(IO[bytes], _Terminal(stream))
 
 
 @contextmanager
@@ -89,7 +94,7 @@ def print_summary(summary: Summary, only_flagged: bool, to_stderr: bool) -> None
     for note in dict.fromkeys(summary.notes):
         console.print(printable(note), style="dim")
     if summary.statuses["unsupported_language"]:
-        console.print("Rows in a language that the model does not know are never marked as clean.")
+        console.print("Rows in other languages may hold abuse. --language overrides the guess.")
     if only_flagged and summary.unchecked:
         console.print("--only-flagged left out the rows that were not checked.", style="yellow")
     for path in summary.outputs:

@@ -59,9 +59,10 @@ class BatchScorer(MemberScorer):
 
     def _first_decided(self, exits: Scores) -> Scores:
         """Each text's scores from the exit at which the graph would have let it leave."""
-        decided = np.zeros(exits.shape[:2], bool)
-        if self._bounds:
-            decided = ~((exits > self._bounds["low"]) & (exits < self._bounds["high"])).any(-1)
+        if not self._bounds:
+            return np.asarray(exits[-1])
+        inside = (exits > self._bounds["low"]) & (exits < self._bounds["high"])
+        decided = np.asarray(~inside.any(-1))
         decided[-1] = True
         return np.asarray(exits[decided.argmax(0), np.arange(exits.shape[1])])
 

@@ -12,8 +12,9 @@ from umbrage.tables.rows import Row
 MISSING: Any = object()
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NOT_PROSE = re.compile(r"\s*(?:\S+://\S+|\S+@\S+|[\d\s.,:/TZ+-]+)\s*")
-_LABEL_WORDS = frozenset({"label", "labels", "category", "class", "umbrage"})
-_NAME_WORDS = frozenset({"author", "user", "username", "name", "date", "time", "created", "at"})
+_NOT_TEXT_WORDS = frozenset(
+    {"label", "labels", "category", "class", "umbrage", "author", "name", "date", "time", "created"}
+)
 _SAMPLED_CHARACTERS = 300
 _PROSE_WORDS = 2.0
 # A column is the text beyond doubt if it is this many times as wordy as any other.
@@ -67,26 +68,26 @@ def text_candidates(columns: list[Column], sample: list[Row]) -> list[Column]:
         for column, values in cells.items()
     }
     wordiness = {column: _wordiness(texts[column]) for column in columns}
-    named = [column for column in columns if is_text_name(column.path[-1])]
-    # "comments" may be a count, and "post" an id.
-    if worded := [column for column in named if wordiness[column]]:
-        outermost = min(len(column.path) for column in worded)
-        worded = [column for column in worded if len(column.path) == outermost]
-        return [column for column in worded if wordiness[column] > 1] or worded
-    if len(columns) == 1 and not any(isinstance(cell, dict | list) for cell in cells[columns[0]]):
-        return columns
-    # The sample may happen to hold no words, but `text` is the text all the same.
-    blank = [column for column in named if all(cell in (None, "") for cell in cells[column])]
-    if plain := [column for column in named if fold(column.name) == "text" and texts[column]]:
-        return plain
     prose = [
         column
         for column in columns
-        if wordiness[column] >= _PROSE_WORDS
-        and not (_LABEL_WORDS | _NAME_WORDS) & set(words(column.name))
+        if wordiness[column] >= _PROSE_WORDS and _NOT_TEXT_WORDS.isdisjoint(words(column.name))
+    ]
+    named = [column for column in columns if is_text_name(column.path[-1])]
+    # A name is not enough: "comments" may be a count, and "post" an id.
+    if worded := [column for column in named if wordiness[column] > 1]:
+        outermost = min(len(column.path) for column in worded)
+        return [column for column in worded if len(column.path) == outermost]
+    if plain := [column for column in named if fold(column.name) == "text" and wordiness[column]]:
+        return plain
+    unsure = [
+        column
+        for column in named
+        if wordiness[column] or all(cell in (None, "") for cell in cells[column])
     ]
     most = max((wordiness[column] for column in prose), default=0)
-    return blank + [column for column in prose if wordiness[column] * _CLEAR_LEAD > most]
+    wordiest = [column for column in prose if wordiness[column] * _CLEAR_LEAD > most]
+    return unsure + wordiest or [column for column in named if fold(column.name) == "text"]
 
 
 def _wordiness(texts: list[str]) -> float:

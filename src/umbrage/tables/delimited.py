@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from umbrage.tables.formulas import unescape_formula
-from umbrage.tables.header import read_header, repeats_header
+from umbrage.tables.header import read_header
 from umbrage.tables.layout import Layout, find_layout
 from umbrage.tables.lines import mark_undecoded
-from umbrage.tables.names import is_text_name
+from umbrage.tables.names import is_text_name, unique_names
 from umbrage.tables.records import Record, Splitter
 from umbrage.tables.rows import Contents, Context, Format, Row, look_ahead
 
@@ -28,10 +28,12 @@ def read_delimited(lines: Iterator[str], context: Context, form: Format | None) 
     if form not in ("csv", "tsv") and not _is_table(layout, context, form):
         return _read_lines(lines, context)
     header = read_header(layout.grid, layout.start, context, layout.width)
+    escaped = any(name.startswith(OWN_PREFIX) for name in header)
+    if escaped:
+        header = unique_names(list(map(unescape_formula, header.values())))
     data = islice(lines, layout.lines_above, None)
     rows = _Rows(header, layout, context).read(Splitter(data, layout.separator, len(header)))
-    if any(name.startswith(OWN_PREFIX) for name in header):
-        header.update({name: unescape_formula(heading) for name, heading in header.items()})
+    if escaped:
         rows = map(_unescape, rows)
     by_tabs = layout.separator == "\t" or (layout.separator is None and form == "tsv")
     return Contents("tsv" if by_tabs else "csv", rows, header, layout.separator)
@@ -74,7 +76,7 @@ class _Rows:
         self._ends_in_text = is_text_name(last) or last in context.expected[:1]
 
     def read(self, records: Iterable[Record]) -> Iterator[Row]:
-        blank, doubtful = 0, []
+        blank, doubtful = 0, 0
         for record in records:
             record.line += self._layout.lines_above
             # In a single column, a blank line is how an empty cell is saved.
@@ -82,13 +84,13 @@ class _Rows:
                 blank += 1
                 continue
             if record.doubtful and not doubtful:
-                doubtful.append(record.line)
+                doubtful = record.line
             yield mark_undecoded(self._fit(record), record.text, self._context)
         if blank:
             self._context.notes.append(f"Left out {blank:,} blank line{'s' * (blank > 1)}.")
         if doubtful:
             self._context.notes.append(
-                f"The quotes that open on line {doubtful[0]} make one row of several lines. "
+                f"The quotes that open on line {doubtful} make one row of several lines. "
                 "If they are stray quotes, remove them."
             )
 
@@ -102,9 +104,14 @@ class _Rows:
             cells[width - 1 :] = [(self._layout.separator or "").join(cells[width - 1 :])]
         first = cells[0].strip("\ufeff ")
         filler = (not first and not "".join(cells).strip()) or (
-            first == self._first_heading and repeats_header(cells, self._header)
+            first == self._first_heading and self._repeats_header(cells)
         )
         return Row(record.line, dict(zip(self._header, cells, strict=False)), damage, filler)
+
+    def _repeats_header(self, cells: list[str]) -> bool:
+        """As where exports were joined. A lone cell may be a comment that says "text"."""
+        stripped = [cell.strip("\ufeff ") for cell in cells]
+        return len(cells) > 1 and stripped == list(self._header.values())
 
     def _is_spill(self, surplus: list[str]) -> bool:
         """Whether the extra cells are the rest of a last-column text that was not quoted."""

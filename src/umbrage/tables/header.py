@@ -1,8 +1,8 @@
 """Find where a table starts, in a grid of cells that may have a title above it."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
+from statistics import multimode
 
 from umbrage.tables import limits
 from umbrage.tables.names import fold, is_common_name, is_text_name, unique_names
@@ -10,6 +10,7 @@ from umbrage.tables.rows import Context
 
 Grid = list[list[str]]
 _SEARCHED_ROWS = 30
+_TITLE_ROWS = 6
 _NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d\s.,:/TZ+-]*")
 _ONE_WORD = re.compile(r"\s*(?:[^\W\d][\w.:-]*)?\s*")
 
@@ -32,22 +33,24 @@ def find_start(grid: Grid, context: Context) -> Start:
     if not filled:
         return Start(0, False)
     stated = context.hints.header
-    named = [index for index in filled[:_SEARCHED_ROWS] if _names_text(grid[index], context)]
+    searched = filled[:_SEARCHED_ROWS]
+    named = [
+        index for index in searched if _names_text(grid[index], context) and _may_head(grid, index)
+    ]
     if named and stated is not False:
-        # A title or a line of export details may hold a name too, but is narrower than the header.
-        index = max(named, key=lambda index: _count_filled(grid[index]))
-        if _may_head(grid, index, filled):
-            return Start(index, True, certain=True)
-    counts = Counter(_count_filled(grid[index]) for index in filled)
-    usual = max(counts, key=lambda count: (count > 1 and counts[count] > 1, counts[count], count))
-    full = next(index for index in filled if _count_filled(grid[index]) >= usual)
-    index = filled[0] if _count_filled(grid[filled[0]]) > 1 else full
-    if _looks_like_header(grid[full], grid[full + 1 :]) and full in filled[:_SEARCHED_ROWS]:
-        return Start(full, stated is not False)
-    if _looks_like_header(grid[index], grid[index + 1 :]):
-        return Start(index, stated is not False)
+        # A title or a line of export details may hold a name too, but holds fewer.
+        index = max(named, key=lambda it: (_count_known(grid[it]), _count_filled(grid[it])))
+        return Start(index, True, certain=True)
+    counts = [_count_filled(grid[index]) for index in filled]
+    usual = max(multimode(counts[len(counts) // 2 :]))
+    wide = next((index for index in searched if _count_filled(grid[index]) >= usual), filled[0])
+    # A header may have a blank, as above the row numbers that pandas writes.
+    first = next(index for index in filled if _count_filled(grid[index]) >= min(usual, 2))
+    for index in (wide, first):
+        if _looks_like_header(grid[index], grid[index + 1 :]) and _may_head(grid, index):
+            return Start(index, stated is not False)
     # With no header to mark the start, a row in the table's own shape is data, however sparse.
-    shaped = next(index for index in filled if len(grid[index]) >= len(grid[full]))
+    shaped = next(index for index in filled if len(grid[index]) >= min(len(grid[wide]), usual))
     return Start(shaped, bool(stated))
 
 
@@ -66,14 +69,6 @@ def read_header(grid: Grid, start: Start, context: Context, width: int) -> dict[
     return unique_names(names)
 
 
-def repeats_header(cells: list[str], header: dict[str, str]) -> bool:
-    """As where exports were joined end to end. A lone cell may be a comment that says "text"."""
-    return len(cells) > 1 and all(
-        cell.strip("\ufeff ") == heading
-        for cell, heading in zip(cells, header.values(), strict=False)
-    )
-
-
 def _count_filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell and not cell.isspace())
 
@@ -82,26 +77,33 @@ def _names_text(cells: list[str], context: Context) -> bool:
     expected = {fold(name) for name in context.expected if not name.isdigit()}
     if any(fold(cell) in expected for cell in cells):
         return True
-    if _count_filled(cells) == 1:
-        return any(is_text_name(cell) and cell.strip()[-1] not in ".!?" for cell in cells)
-    return any(map(is_text_name, cells)) and not _NUMBER_OR_DATE.fullmatch(cells[0])
+    named = any(is_text_name(cell) and cell.strip()[-1] not in ".!?" for cell in cells)
+    return named and not _NUMBER_OR_DATE.fullmatch(cells[0])
 
 
-def _may_head(grid: Grid, index: int, filled: list[int]) -> bool:
-    """Whether a row with a known name is the header, and neither a title nor a comment."""
-    below = [_count_filled(grid[later]) for later in filled if later > index]
-    width = _count_filled(grid[index])
+def _count_known(cells: list[str]) -> int:
+    return sum(is_text_name(cell) or is_common_name(cell) for cell in cells)
+
+
+def _may_head(grid: Grid, index: int) -> bool:
+    """Whether a row could be the header, and is neither a title nor a row of data."""
+    cells, width = grid[index], _count_filled(grid[index])
+    above = list(filter(_count_filled, grid[:index]))
+    below = list(filter(_count_filled, grid[index + 1 :][:_SEARCHED_ROWS]))
+    after_gap = index == 0 or not _count_filled(grid[index - 1])
+    set_apart = (after_gap and len(above) <= _TITLE_ROWS) or all(
+        row[0].startswith("#") for row in above
+    )
     if width == 1:
-        after_gap = index - 1 not in filled and index in filled[:3]
-        is_title = below and index + 1 not in filled and min(below) > 1
-        return after_gap and not is_title
-    # In a column of kinds, such as "post" and "comment", the name comes again among other cells.
-    return not any(
-        cell == heading and is_text_name(cell) and not set(grid[later]) <= set(grid[index])
-        for later in filled[:_SEARCHED_ROWS]
-        if later > index and fold(grid[later][0]) != fold(grid[index][0])
-        for cell, heading in zip(grid[later], grid[index], strict=False)
-    ) or any(map(is_common_name, grid[index]))
+        before_gap = not any(map(_count_filled, grid[index + 1 : index + 2]))
+        is_title = before_gap and min(map(_count_filled, below), default=0) > 1
+        return set_apart and not is_title
+    if not set_apart and _count_known(cells) < 2 and max(map(_count_filled, above)) >= width:
+        return False
+    # In a column of kinds, such as "post" and "comment", the name comes again in other rows.
+    kinds = [at for at, cell in enumerate(cells) if is_text_name(cell)]
+    recurs = any(row != cells and row[at : at + 1] == [cells[at]] for row in below for at in kinds)
+    return not recurs or any(map(is_common_name, cells))
 
 
 def _looks_like_header(cells: list[str], below: Grid) -> bool:

@@ -35,10 +35,11 @@ _DECODER = json.JSONDecoder(
 def read_json(pieces: Iterator[str], context: Context, form: Format | None) -> Contents:
     head, pieces = look_ahead(pieces, len, count=2)
     start = "".join(head).lstrip()
-    first_line = start.partition("\n")[0].strip()
+    first_line, _, rest = (part.strip() for part in start.partition("\n"))
+    one_a_line = first_line.endswith("}") and rest.startswith("{")
     if start.startswith("[") and (form != "jsonl" or re.match(r"\[\s*\{", start)):
         return Contents("json", _Values(pieces, context).array())
-    if first_line == "{" or (form == "json" and start.startswith("{")):
+    if first_line == "{" or (form != "jsonl" and start.startswith("{") and not one_a_line):
         first, rows = look_ahead(_Values(pieces, context).sequence(), lambda row: 0, count=2)
         if len(first) == 1 and (inner := _wrapped_rows(first[0], context)):
             return Contents("json", inner)

@@ -66,9 +66,11 @@ def _agreement(layout: Layout) -> float:
     """The share of rows that have the table's shape. Lines above it count against it."""
     rows = [cells for cells in layout.grid[layout.start.index :] if cells]
     width = layout.width
-    if layout.separator == "\t":
-        return sum(len(cells) >= width for cells in rows) / max(len(rows), 1)
     titles = sum(map(bool, layout.grid[: layout.start.index]))
+    if layout.separator == "\t":
+        # Sentences seldom hold tabs, so two rows are enough to show that a table has begun.
+        titles *= len(rows) - layout.start.has_header < 2
+        return sum(len(cells) >= width for cells in rows) / max(len(rows) + titles, 1)
     spaced = layout.start.has_header and any(map(is_common_name, rows[0]))
     fitting = sum(
         len(cells) == width and (spaced or not _is_prose(cells, layout)) for cells in rows

@@ -25,7 +25,12 @@ def read_text(stream: io.BufferedReader, context: Context) -> Iterator[str]:
         if decoder is None and (not block.isascii() or block.count(0) > len(block) // 4):
             block += stream.readline(_BLOCK)
             decoder = _decoder(_name_encoding(block, context), context)
-        yield decoder.decode(block) if decoder else block.decode("ascii")
+        try:
+            yield decoder.decode(block) if decoder else block.decode("ascii")
+        except UnicodeError as error:
+            raise UmbrageError(
+                f"{context.name} is not in {context.encoding}: {error}.\nLeave out --encoding."
+            ) from error
     if decoder:
         yield decoder.decode(b"", final=True)
 

@@ -3,79 +3,17 @@
 import re
 import unicodedata
 
-# "comment_text", "Message body" and "snippet.textOriginal" are all made of these words.
-_TEXT_NOUNS = frozenset(
-    [
-        "text",
-        "comment",
-        "body",
-        "message",
-        "content",
-        "tweet",
-        "post",
-        "review",
-        "sentence",
-        "reply",
-        "selftext",
-        "caption",
-        "feedback",
-        "utterance",
-        "msg",
-        "txt",
-        "kommentar",
-        "commentaire",
-        "comentario",
-        "texte",
-        "texto",
-    ]
+# "comment_text", "Message body" and "snippet.textOriginal" are all made of such words.
+_TEXT_NOUN = re.compile(
+    "(?:text|comment|body|message|content|tweet|post|review|sentence|reply|selftext|caption"
+    "|feedback|utterance|msg|txt|kommentar|commentaire|comentario|texte|texto|testcase)s?"
 )
-_TEXT_QUALIFIERS = frozenset(
-    [
-        "full",
-        "raw",
-        "original",
-        "display",
-        "plain",
-        "clean",
-        "cleaned",
-        "user",
-        "chat",
-        "html",
-        "markdown",
-    ]
+_TEXT_NAME = re.compile(
+    f"(?:{_TEXT_NOUN.pattern}|full|raw|original|display|plain|clean|cleaned|user|chat|html)+"
 )
-_OTHER_TEXT_NAMES = frozenset({"testcase", "commenttext", "messagetext", "fulltext", "tweettext"})
-_COMMON_WORDS = frozenset(
-    [
-        "id",
-        "index",
-        "no",
-        "number",
-        "author",
-        "user",
-        "username",
-        "name",
-        "email",
-        "label",
-        "labels",
-        "category",
-        "class",
-        "target",
-        "split",
-        "date",
-        "time",
-        "timestamp",
-        "created",
-        "score",
-        "likes",
-        "rating",
-        "thread",
-        "topic",
-        "title",
-        "url",
-        "language",
-        "source",
-    ]
+_COMMON_WORD = re.compile(
+    "id|index|no|number|author|user|username|name|email|labels?|category|class|target|split|date"
+    "|time|timestamp|created|score|likes|rating|thread|topic|title|url|language|source"
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*")
 _LONGEST_NAME = 200
@@ -83,7 +21,7 @@ _LONGEST_NAME = 200
 
 def fold(name: str) -> str:
     """The same for "Comment Text", "comment_text" and "commentText"."""
-    return "".join(words(name)) or name.strip()
+    return "".join(words(name[:_LONGEST_NAME])) or name.strip()
 
 
 def words(name: str) -> list[str]:
@@ -91,16 +29,14 @@ def words(name: str) -> list[str]:
 
 
 def is_text_name(name: str) -> bool:
-    if len(name) > _LONGEST_NAME:
-        return False
-    parts = {word.removesuffix("s") for word in words(name)}
-    made_of_text_words = bool(parts & _TEXT_NOUNS) and parts <= _TEXT_NOUNS | _TEXT_QUALIFIERS
-    return made_of_text_words or fold(name) in _OTHER_TEXT_NAMES
+    folded = fold(name)
+    return bool(_TEXT_NAME.fullmatch(folded) and _TEXT_NOUN.search(folded))
 
 
 def is_common_name(name: str) -> bool:
     parts = words(name[:_LONGEST_NAME])
-    return 0 < len(parts) <= 2 and parts[-1] in _COMMON_WORDS and name.strip()[-1].isalnum()
+    is_short = 0 < len(parts) <= 2 and name.strip()[-1].isalnum()
+    return is_short and bool(_COMMON_WORD.fullmatch(parts[-1]))
 
 
 def unique_names(headings: list[str]) -> dict[str, str]:

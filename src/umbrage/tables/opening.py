@@ -52,6 +52,8 @@ def _read(source: Source, context: Context) -> Contents:
     """A file's first bytes are believed before its name."""
     start = source.stream.peek(16)
     form = context.hints.format or format_of(context.name)
+    if not start:
+        raise UmbrageError(f"{context.name} is empty.\nCheck that the export worked.")
     for signature, kind in _FOREIGN.items():
         if start.startswith(signature):
             raise UmbrageError(

@@ -40,7 +40,7 @@ def read_parquet(file: IO[bytes], context: Context) -> Contents:
             "limit.\nIf you trust it, save it without compression."
         )
     header = unique_names(parquet.schema_arrow.names)
-    rows = _read_rows(parquet, list(header), context.name)
+    rows = _read_rows(parquet, list(header), _batch_rows(groups), context.name)
     schema = dict(zip(header, parquet.schema_arrow, strict=True))
     return Contents("parquet", rows, header, schema=schema, length=parquet.metadata.num_rows)
 
@@ -53,10 +53,21 @@ def write_parquet(file: IO[bytes], shape: Shape, rows: Iterable[dict[str, Any]])
             writer.write_batch(pa.record_batch(arrays, schema=schema))
 
 
-def _read_rows(parquet: Any, names: list[str], name: str) -> Iterator[Row]:
+def _batch_rows(groups: list[Any]) -> int:
+    """A chunk that shrank this much may hold a huge cell, which each row could repeat."""
+    chunks = (group.column(at) for group in groups for at in range(group.num_columns))
+    suspect = any(
+        chunk.total_uncompressed_size
+        > max(limits.LINE_CHARACTERS, limits.UNPACKED_RATIO * chunk.total_compressed_size)
+        for chunk in chunks
+    )
+    return 1 if suspect else _READ_ROWS
+
+
+def _read_rows(parquet: Any, names: list[str], batch_rows: int, name: str) -> Iterator[Row]:
     number = 0
     try:
-        for batch in parquet.iter_batches(_READ_ROWS, use_threads=False):
+        for batch in parquet.iter_batches(batch_rows, use_threads=False):
             for cells in zip(*map(_values, batch.columns), strict=True):
                 number += 1
                 yield Row(number, dict(zip(names, cells, strict=True)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import takewhile
+from typing import NoReturn
 
 from umbrage.errors import UmbrageError
 from umbrage.tables.columns import Column, paths, text_candidates
@@ -27,7 +28,7 @@ class Table:
         self._share_read = share_read
         self._first, self._rows = look_ahead(contents.rows, _size)
         self.sample = [row for row in self._first if not (row.filler or row.damage)]
-        found = [(name,) for name in contents.header or ()]
+        found: list[tuple[str, ...]] = [(name,) for name in contents.header or ()]
         found += [path for row in self.sample for path in paths(row.cells)]
         self._columns = [Column(path) for path in dict.fromkeys(found)]
         self.columns = [column.name for column in self._columns if len(column.path) == 1]
@@ -79,33 +80,18 @@ class Table:
         if name.isdecimal() and 1 <= int(name) <= len(self.columns):
             return Column((self.columns[int(name) - 1],))
         through_lists = Column(tuple(name.split(".")))
-        if any(through_lists.value(row) is not None for row in self.sample):
-            return through_lists
-        return self._refuse(
-            f"has no column '{name}' (columns: {_listed(self._columns)}).\nCheck its spelling."
-        )
+        if all(through_lists.value(row) is None for row in self.sample):
+            self._refuse(
+                f"has no column '{name}' (columns: {_listed(self._columns)}).\nCheck its spelling."
+            )
+        return through_lists
 
     def text_column(self, name: str | None = None) -> Column:
         """The named column, or else the one whose name and content say that it is the text."""
         if name is not None:
             return self._with_spill(self.column(name))
-        header = self.contents.header or {}
-        # A second `text` column is called `text_2`, but is as likely to be meant.
-        twins = {
-            column: Column((header[column.name],))
-            for column in self._columns
-            if header.get(column.name) not in (None, "", column.name)
-        }
         found = text_candidates(self._columns, self.sample)
-        found += [
-            twin
-            for twin, first in twins.items()
-            if first in found
-            and twin not in found
-            and any(
-                twin.text(row).strip() not in ("", first.text(row).strip()) for row in self.sample
-            )
-        ]
+        found += [twin for first in found for twin in self._twins(first) if twin not in found]
         if len(found) > 1:
             self._refuse(
                 f"has several columns that could be the text: {_listed(found)}.\n"
@@ -117,6 +103,14 @@ class Table:
                 "Name it with --text-column."
             )
         return self._with_spill(found[0])
+
+    def _twins(self, first: Column) -> Iterator[Column]:
+        """A second `text` column is called `text_2`, but is as likely to be meant."""
+        for name, heading in (self.contents.header or {}).items():
+            twin = Column((name,))
+            texts = ((twin.text(row).strip(), first.text(row).strip()) for row in self.sample)
+            if heading == first.name and any(own and own != other for own, other in texts):
+                yield twin
 
     def _with_spill(self, column: Column) -> Column:
         header = self.contents.header or {}
@@ -130,7 +124,7 @@ class Table:
             return column
         return replace(column, spill=unnamed, separator=self.contents.separator or " ")
 
-    def _refuse(self, message: str) -> Column:
+    def _refuse(self, message: str) -> NoReturn:
         if not self.sample and (damaged := [row for row in self._first if row.damage]):
             raise self._damaged(damaged[0])
         if not self._columns:

@@ -14,9 +14,9 @@ from openpyxl.utils.exceptions import InvalidFileException
 
 from umbrage.errors import UmbrageError
 from umbrage.tables import limits
-from umbrage.tables.header import Grid, find_start, read_header, repeats_header
+from umbrage.tables.header import Grid, find_start, read_header
 from umbrage.tables.json_values import as_text
-from umbrage.tables.names import fold
+from umbrage.tables.names import fold, unique_names
 from umbrage.tables.rows import SAMPLE_ROWS, Contents, Context, Row
 
 # XML has no place for most control characters, so a workbook holds them as _x001B_.
@@ -31,8 +31,10 @@ def read_workbook(file: IO[bytes], context: Context) -> Contents:
         book = openpyxl.load_workbook(file, read_only=True, keep_links=False)
         sheets = {sheet.title: _Sheet(file, sheet) for sheet in book.worksheets}
         sheet = _choose(sheets, context)
+    if not any(sheet.grid):
+        raise UmbrageError(f"{context.name} is empty.\nCheck that the export worked.")
     start = find_start(sheet.grid, context)
-    width = max([sheet.width, *map(len, sheet.grid)])
+    width = max(map(len, sheet.grid), default=0)
     header = read_header(sheet.grid, start, context, width)
     rows = _read_rows(sheet, start.first_data, header, context)
     return Contents("xlsx", rows, header, length=sheet.length)
@@ -43,12 +45,9 @@ class _Sheet:
         self._file = file
         self._sheet = sheet
         self.length: int | None = sheet.max_row
-        self.width: int = sheet.max_column or 0
         # Some programs state too small a size, and the rows past it would be lost.
         sheet.reset_dimensions()
         self.grid: Grid = [list(map(as_text, row)) for row in islice(self.values(), SAMPLE_ROWS)]
-        if self.width >= limits.COLUMNS:
-            self.width = 0
 
     def values(self) -> Iterator[list[Any]]:
         results: Iterator[Any] | None = None
@@ -69,7 +68,7 @@ class _Sheet:
         book = openpyxl.load_workbook(self._file, read_only=True, keep_links=False, data_only=True)
         sheet = book[self._sheet.title]
         sheet.reset_dimensions()
-        return iter(sheet.iter_rows(min_row=first_row))
+        yield from sheet.iter_rows(min_row=first_row)
 
 
 def _value(cell: Any) -> Any:
@@ -84,6 +83,7 @@ def _value(cell: Any) -> Any:
 def _read_rows(
     sheet: _Sheet, skipped: int, header: dict[str, str], context: Context
 ) -> Iterator[Row]:
+    headings = list(header.values())
     empty: list[int] = []
     with _as_user_error(context):
         for number, values in islice(enumerate(sheet.values(), 1), skipped, None):
@@ -93,12 +93,11 @@ def _read_rows(
                 continue
             yield from (Row(earlier, dict.fromkeys(header), filler=True) for earlier in empty)
             empty.clear()
-            row = Row(number, dict.fromkeys(header) | dict(zip(header, values, strict=False)))
-            row.filler = repeats_header(list(map(as_text, values)), header)
             if len(values) > len(header):
-                row.damage = "it has cells to the right of the table"
-                row.cells[list(header)[-1]] = "\t".join(map(as_text, values[len(header) - 1 :]))
-            yield row
+                header = unique_names([*header, *[""] * (len(values) - len(header))])
+            cells = dict.fromkeys(header) | dict(zip(header, values, strict=False))
+            again = values[0] == headings[0] and list(map(as_text, values)) == headings
+            yield Row(number, cells, filler=again and len(values) > 1)
 
 
 def _choose(sheets: dict[str, _Sheet], context: Context) -> _Sheet:
@@ -107,9 +106,8 @@ def _choose(sheets: dict[str, _Sheet], context: Context) -> _Sheet:
         titles = titles or [title for title in sheets if fold(title) == fold(wanted)]
     else:
         used = [title for title, sheet in sheets.items() if any(sheet.grid)] or list(sheets)[:1]
-        titles = [
-            title for title in used if find_start(sheets[title].grid, context).certain
-        ] or used
+        titles = [title for title in used if find_start(sheets[title].grid, context).certain]
+        titles = titles or used
         if len(titles) == 1 and (others := [title for title in used if title != titles[0]]):
             context.notes.append(f"Read the sheet '{titles[0]}', and not: {', '.join(others)}.")
     if len(titles) != 1:

@@ -111,7 +111,7 @@ def _encode(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def _compressing(file: IO[bytes], compression: str) -> Any:
+def _compressing(file: Any, compression: str) -> Any:
     if compression == "gzip":
         return gzip.GzipFile("", "wb", 6, file, mtime=0)
     import pyzstd

@@ -53,4 +53,4 @@ class _HalfPrecision:
             inputs = [torch.from_numpy(array).to(self._device) for array in (padded, mask)]
             with torch.autocast(self._device, torch.float16):
                 logits = self._network(*inputs).logits
-            return self._network.scores(torch.stack(logits)).cpu().numpy()
+            return np.asarray(self._network.scores(torch.stack(logits)).cpu())
