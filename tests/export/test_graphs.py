@@ -17,6 +17,7 @@ from umbrage.runtime.session import open_session
 from umbrage.text import Lexicon, Normaliser
 from umbrage.train.encoders import adjust_config, drop_pooler
 from umbrage.train.member import TrainedMember
+from umbrage.train.evidence import token_weights
 from umbrage.train.network import Network
 from umbrage.train.restoring import restore
 
@@ -73,7 +74,7 @@ def export(folder, tiny_encoder, kind, config, architecture):
 @torch.no_grad()
 def float_outputs(network, ids):
     outputs = network(ids, torch.ones_like(ids))
-    return network.scores(outputs.logits[-1]).numpy(), outputs.evidence.sigmoid().numpy()
+    return network.scores(outputs.logits[-1]).numpy(), token_weights(outputs.evidence).numpy()
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from torch import nn
 
 from umbrage.export.graph import GraphBuilder
 from umbrage.train.encoders import first_position
+from umbrage.train.evidence import ALONE_POWER
 from umbrage.train.network import LARGEST_LOGIT, Network
 
 _ENCODERS = ("bert", "roberta", "xlm-roberta", "camembert")
@@ -38,8 +39,12 @@ def fused_graph(network: Network) -> ModelProto:
     graph = GraphBuilder(weights)
     for name, matrix in network.scores.named_buffers():
         graph.constant(matrix.numpy(), name)
-    states = _layers(graph, network, _embeddings(graph, network), range(network.depths[0]))
-    graph.op("Sigmoid", graph.linear(states, "evidence"), output="evidence")
+    embedded = _embeddings(graph, network)
+    states = _layers(graph, network, embedded, range(network.depths[0]))
+    in_context = graph.op("Sigmoid", graph.linear(states, "evidence.in_context"))
+    alone = graph.op("Sigmoid", graph.linear(embedded, "evidence.alone"))
+    softened = graph.op("Pow", alone, graph.number(ALONE_POWER))
+    graph.op("Mul", in_context, softened, output="evidence")
     graph.op("Identity", _exits(graph, network, states, 0), output="scores")
     labels = [len(network.tree.names)]
     inputs = [

@@ -9,6 +9,7 @@ from onnx import ModelProto, NodeProto
 from torch import Tensor, nn
 
 from umbrage.export.graph import OPSET, GraphBuilder
+from umbrage.train.evidence import token_weights
 from umbrage.train.network import Network
 
 _PREFIX = "network."
@@ -22,7 +23,7 @@ class _OneText(nn.Module):
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         outputs = self.network(ids, torch.ones_like(ids))
-        return self.network.scores(outputs.logits[-1]), outputs.evidence.sigmoid()
+        return self.network.scores(outputs.logits[-1]), token_weights(outputs.evidence)
 
 
 def traced_graph(network: Network) -> ModelProto:

@@ -8,10 +8,10 @@ from torch.nn import functional
 from umbrage.labels import ROOT, LabelTree, Scores
 from umbrage.recipe.stage import Loss
 from umbrage.train.batches import Batch
+from umbrage.train.evidence import evidence_loss
 from umbrage.train.network import Network, Outputs, TreeScores
 
 _LARGEST_WEIGHT = 20.0
-_MARKS_WEIGHT = 20.0
 
 
 class TreeLoss(nn.Module):
@@ -100,24 +100,6 @@ LOSSES: dict[str, type[TreeLoss]] = {
 }
 
 
-def evidence_loss(evidence: Tensor, batch: Batch, tree: LabelTree) -> Tensor:
-    """Learn which tokens carry a label from the label of the whole text, and from marked words.
-
-    A text's score is its tokens' scores weighted by themselves ("linear softmax" pooling), which
-    rewards a few sure tokens over many lukewarm ones. Marked words teach the first label.
-    """
-    evidence = evidence.float()
-    tokens = evidence.sigmoid() * batch.mask.unsqueeze(-1)
-    pooled = (tokens.square().sum(1) / tokens.sum(1).clamp(min=1e-6)).clamp(1e-6, 1 - 1e-6)
-    targets = batch.targets[:, tree.thresholded_columns]
-    by_text = functional.binary_cross_entropy(pooled, targets.nan_to_num(), reduction="none")
-    by_token = functional.binary_cross_entropy_with_logits(
-        evidence[..., 0], batch.marks.nan_to_num(), reduction="none"
-    )
-    marked = (by_token * ~batch.marks.isnan()).sum(1) / batch.mask.sum(1)
-    return ((by_text * ~targets.isnan()).sum(1) + _MARKS_WEIGHT * marked).mean()
-
-
 class Objective(nn.Module):
     """The loss of every head of a network, in one number."""
 
@@ -130,7 +112,9 @@ class Objective(nn.Module):
         self._exit_weights = [*(exits[depth] for depth in sorted(exits)), 1.0]
 
     def forward(self, outputs: Outputs, batch: Batch) -> Tensor:
-        loss = self._evidence_weight * evidence_loss(outputs.evidence, batch, self._tree)
+        targets = batch.targets[:, self._tree.thresholded_columns]
+        loss = evidence_loss(outputs.evidence, batch.mask, targets, batch.marks)
+        loss = self._evidence_weight * loss
         for weight, logits in zip(self._exit_weights, outputs.logits, strict=True):
             loss = loss + weight * self.labels(logits, batch.targets)
         return loss

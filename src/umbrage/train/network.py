@@ -8,6 +8,7 @@ from transformers import PreTrainedModel
 
 from umbrage.labels import LabelTree
 from umbrage.recipe.architecture import Architecture
+from umbrage.train.evidence import EvidenceHead
 from umbrage.train.heads import HEADS, POOLINGS
 
 LARGEST_LOGIT = 30.0
@@ -18,7 +19,7 @@ class Outputs:
     logits: list[Tensor]
     """[texts, labels] from each exit, the final one last."""
     evidence: Tensor
-    """[texts, tokens, thresholded labels]: logits that a token carries the label."""
+    """From EvidenceHead, for the thresholded labels."""
 
 
 class TreeScores(nn.Module):
@@ -58,7 +59,7 @@ class Network(nn.Module):
             HEADS[architecture.head.name](architecture.head, pool.width, len(tree.names))
             for pool in pools
         )
-        self.evidence = nn.Linear(width, len(tree.thresholded))
+        self.evidence = EvidenceHead(width, len(tree.thresholded))
         self.scores = TreeScores(tree)
 
     def forward(self, ids: Tensor, mask: Tensor) -> Outputs:
@@ -70,4 +71,4 @@ class Network(nn.Module):
             for depth, pool, head in zip(self.depths, self.pools, self.heads, strict=True)
         ]
         # The first exit's layer is the one that every text reaches.
-        return Outputs(logits, self.evidence(states[self.depths[0]]))
+        return Outputs(logits, self.evidence(states[0], states[self.depths[0]]))

@@ -31,11 +31,18 @@ def probe(network: Network, loss: LabelLoss, rows: Sequence[Row], seed: int) -> 
         [part for part in head.modules() if isinstance(part, nn.Linear)][-1]
         for head in network.heads
     ]
-    (*inputs, token_means), targets = _inputs(network, [*outputs, network.evidence], batches)
+    (*inputs, token_means), targets = _inputs(
+        network, [*outputs, network.evidence.in_context], batches
+    )
     for layer, features in zip(outputs, inputs, strict=True):
         _fit(layer, features, targets, loss)
     # A linear function of the mean token is the mean of that function of each token.
-    _fit(network.evidence, token_means, targets[:, network.tree.thresholded_columns], _yes_or_no)
+    _fit(
+        network.evidence.in_context,
+        token_means,
+        targets[:, network.tree.thresholded_columns],
+        _yes_or_no,
+    )
 
 
 @torch.no_grad()
