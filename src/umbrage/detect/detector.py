@@ -1,7 +1,7 @@
 """The object that users hold."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from umbrage.detect.policy import read_policy
 from umbrage.detect.workers import available_cores, map_in_order
 from umbrage.errors import UmbrageError
 from umbrage.results import Span, Verdict
-from umbrage.runtime import load_scorer
+from umbrage.runtime import Scorer, load_scorer
+from umbrage.runtime.member import Thresholds
 
 MAX_TEXT_CHARACTERS = 1_000_000
 
@@ -24,18 +25,20 @@ class Detector:
         model: str | os.PathLike[str] | None = None,
         threads: int | None = None,
         policy: str | os.PathLike[str] | None = None,
+        *,
+        scorer: Callable[[ModelFolder, Sequence[Thresholds]], Scorer] = load_scorer,
     ) -> None:
         if threads is not None and threads < 1:
             raise UmbrageError(f"threads must be 1 or more, not {threads}.")
-        self._arguments = (model, threads, policy)
+        self._recreate = partial(Detector, model, threads, policy, scorer=scorer)
         self.threads = threads or available_cores()
         self.model = ModelFolder.open(BUNDLED if model is None else Path(model))
         manifest = self.model.manifest
         self.tree = manifest.task
         self.policy = None if policy is None else read_policy(Path(policy), self.tree)
         self.thresholds = manifest.thresholds | (self.policy.thresholds if self.policy else {})
-        scorer = load_scorer(self.model, [manifest.thresholds, self.thresholds])
-        self._judge = Judge(manifest, scorer, self.policy)
+        lines = [manifest.thresholds, self.thresholds]
+        self._judge = Judge(manifest, scorer(self.model, lines), self.policy)
 
     def check(self, text: str, language: str | None = None) -> Verdict:
         """Judge one text. A stated `language`, such as "en", replaces the guess."""
@@ -52,9 +55,9 @@ class Detector:
         """The words behind each top-level label that `check` gives, in the order of the text."""
         return self._judge.spans(_checked(text))
 
-    def __reduce__(self) -> tuple[type["Detector"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Callable[[], "Detector"], tuple[()]]:
         """Another process opens the model for itself."""
-        return Detector, self._arguments
+        return self._recreate, ()
 
 
 def _checked(text: object) -> str:

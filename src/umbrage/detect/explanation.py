@@ -8,7 +8,7 @@ from umbrage.results import Span
 from umbrage.runtime import Evidence
 
 # A word is marked if its evidence is this share of the strongest word's.
-_SHARE_OF_STRONGEST = 0.7
+_SHARE_OF_STRONGEST = 0.6
 
 
 def mark_words(text: str, evidence: Evidence, tree: LabelTree, labels: list[str]) -> list[Span]:

@@ -1,5 +1,6 @@
 """Notice text in a language that the model was not trained on."""
 
+import os
 import re
 import threading
 from collections.abc import Collection
@@ -7,20 +8,30 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from umbrage.text import Lexicon
+from umbrage.text import Lexicon, Normaliser, NormaliserSettings
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
+_NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff]")
 _SAMPLE_CHARACTERS = 2000
-_FAMILIAR_WORDS = 12_000
-_STRANGE_SHARE = 0.3
-_CONFIDENCE = 0.5
+_FAMILIAR_WORDS = 3000
+_STRANGE_SHARE = 0.45
+# Short or misspelt English fits many languages a little better; a foreign text fits one far better.
+_ODDS_AGAINST = 15
 _loading = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    # A child that was forked in the middle of loading would wait for the lock for ever.
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+    )
 
 
 class LanguageGuard:
+    """Asks the language identifier, which is slow to load, only about texts with strange words."""
+
     def __init__(self, languages: Collection[str], lexicon: Lexicon) -> None:
         self._languages = frozenset(languages)
         self._familiar = frozenset(islice(lexicon.ranks, _FAMILIAR_WORDS))
+        self._plain = Normaliser(NormaliserSettings(remove=True), lexicon)
 
     def supports(self, text: str, stated: str | None) -> bool:
         """A stated language, such as `en` or `pt-BR`, is believed."""
@@ -28,25 +39,41 @@ class LanguageGuard:
             return True
         if stated:
             return re.split("[-_]", stated.strip().lower())[0] in self._languages
-        words = _WORD.findall(text[:_SAMPLE_CHARACTERS].lower())
-        strange = [word for word in words if word not in self._familiar]
-        if len(strange) < max(2, _STRANGE_SHARE * len(words)):
+        text = text[:_SAMPLE_CHARACTERS]
+        # A disguise, a link or an emoji is not another language.
+        if not self._is_strange(text) or not self._is_strange(text := self._plain(text)):
             return True
-        language, confidence = guess_language(" ".join(words))
-        return language in self._languages or confidence <= _CONFIDENCE
+        chances = _chances(text)
+        own = max(chances.get(language, 0.0) for language in self._languages)
+        return own * (2 if _in_another_script(text) else _ODDS_AGAINST) >= max(chances.values())
+
+    def _is_strange(self, text: str) -> bool:
+        words = _WORD.findall(text.lower())
+        strange = len(words) - sum(map(self._familiar.__contains__, words))
+        return strange >= max(2, _STRANGE_SHARE * len(words)) or _in_another_script(text)
 
 
 def guess_language(text: str) -> tuple[str, float]:
     """The likeliest language's ISO 639 code, and its probability."""
+    return max(_chances(text).items(), key=lambda chance: chance[1])
+
+
+def _in_another_script(text: str) -> bool:
+    if text.isascii():
+        return False
+    letters = _NON_LATIN_LETTER.findall(text)
+    # One letter, however often it is repeated, is a face such as (ಠ_ಠ).
+    return len(set(letters)) > 1 and 3 * len(letters) >= sum(map(str.isalpha, text))
+
+
+def _chances(text: str) -> dict[str, float]:
     with _loading:
         identifier = _identifier()
-    language, confidence = identifier.classify(text)
-    return language, float(confidence)
+    return dict(identifier.rank(text.lower()))
 
 
 @cache
 def _identifier() -> Any:
-    # Loading takes longer than all the rest of start-up, so it waits for a strange text.
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from umbrage.bundle.manifest import Threshold
 from umbrage.errors import UmbrageError
 from umbrage.labels import LabelTree, Scores
 from umbrage.schema import Strict, list_faults
-from umbrage.text import Normaliser
+from umbrage.text import Lexicon, Normaliser
 
 # An allowed term may be a mere word or may name the people attacked, so both readings are tried.
 _STAND_INS = ("person", "immigrant")
@@ -54,9 +54,15 @@ def read_policy(path: Path, tree: LabelTree) -> Policy:
 class Terms:
     """Whole words and phrases, found in any letter case and under any disguise."""
 
-    def __init__(self, terms: Iterable[str], normaliser: Normaliser) -> None:
+    def __init__(self, terms: Sequence[str], normaliser: Normaliser) -> None:
+        # A disguise is only undone into a known word, so the terms' own words must be known.
+        words = [word for term in terms for word in term.lower().split() if word.isalpha()]
         self._normaliser = normaliser
-        plain = sorted(filter(None, map(normaliser, terms)), key=len, reverse=True)
+        if words:
+            known = normaliser.lexicon
+            lexicon = Lexicon(dict.fromkeys([*words, *known.ranks]), [*words, *known.rude])
+            self._normaliser = Normaliser(normaliser.settings, lexicon)
+        plain = sorted(filter(None, map(self._normaliser, terms)), key=len, reverse=True)
         either = "|".join(map(re.escape, plain))
         self._pattern = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.IGNORECASE) if plain else None
 

@@ -1,6 +1,6 @@
 """What the detector needs of a model, whether it is one network or several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -30,7 +30,7 @@ class Scorer(Protocol):
 def load_scorer(
     model: ModelFolder,
     thresholds: Sequence[Thresholds],
-    make_member: type[MemberScorer] = MemberScorer,
+    make_member: Callable[..., MemberScorer] = MemberScorer,
 ) -> Scorer:
     ensemble = model.manifest.whole_ensemble
     # The thresholds are the ensemble's, so they cannot tell one of its members when to stop.

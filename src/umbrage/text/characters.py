@@ -28,6 +28,10 @@ def name_emoji(word: str) -> str:
     return _PICTOGRAPHS.sub(lambda run: _name_run(run[0]), word)
 
 
+def drop_emoji(word: str) -> str:
+    return _PICTOGRAPHS.sub(" ", word)
+
+
 @lru_cache(maxsize=4096)
 def _name_run(run: str) -> str:
     import emoji  # Its tables take longer to load than a text takes to score.

@@ -16,18 +16,18 @@ _MENTION = re.compile(r"(?<![\w@])(?:@|/?u/)\w[\w-]+|\[(?:user|name)\]|<user>", 
 _EMPHASIS = re.compile(r"(\b[a-zA-Z]\*{2,})|[*_~`|\\]+")
 
 
-def strip_markup(word: str) -> str:
+def strip_markup(word: str, link: str) -> str:
     word = _ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]};"), word)
     if "<" in word:
         word = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", word))
     if "](" in word:
         word = _MARKDOWN_LINK.sub(r"\1", word)
-    return _LINK.sub(" url ", word)
+    return _LINK.sub(f" {link} ", word)
 
 
-def hide_mentions(word: str) -> str:
+def hide_mentions(word: str, stand_in: str) -> str:
     """A user's name is not something that the writer said."""
-    return _MENTION.sub(" user ", word)
+    return _MENTION.sub(f" {stand_in} ", word)
 
 
 def strip_emphasis(word: str) -> str:

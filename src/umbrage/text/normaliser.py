@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from os.path import commonprefix
 
 from umbrage.schema import Strict
 from umbrage.text import characters, markup
@@ -24,6 +23,8 @@ class NormaliserSettings(Strict):
     """Strip HTML and Markdown; put stand-ins for links and mentions."""
     disguises: bool = True
     """Undo leetspeak, spacing, stretching and look-alike letters."""
+    remove: bool = False
+    """Delete emoji, links and mentions, where they would be named."""
 
 
 class Normaliser:
@@ -33,6 +34,8 @@ class Normaliser:
         self.settings = settings
         self.lexicon = lexicon
         self._unmasker = Unmasker(lexicon)
+        self._link, self._user = ("", "") if settings.remove else ("url", "user")
+        self._emoji = characters.drop_emoji if settings.remove else characters.name_emoji
         self._remembered: Callable[[str], str] = lru_cache(_CACHED_WORDS)(self._clean)
 
     def __call__(self, text: str) -> str:
@@ -71,16 +74,16 @@ class Normaliser:
         if word.isalpha() and word.isascii() and word.lower() in self.lexicon:
             return word
         if self.settings.markup:
-            word = markup.strip_markup(word)
+            word = markup.strip_markup(word, self._link)
         if not (word.isascii() and word.isprintable()):
             word = characters.fold_styles(word)
             if self.settings.emoji:
-                word = characters.name_emoji(word)
+                word = self._emoji(word)
             word = characters.drop_invisible(" ".join(word.split()))
         if self.settings.disguises:
             word = self._unmasker.unmask(word)
         if self.settings.markup:
-            word = markup.strip_emphasis(markup.hide_mentions(word))
+            word = markup.strip_emphasis(markup.hide_mentions(word, self._user))
         return " ".join(_REPEATED_SIGN.sub(r"\1\1\1", word).split())
 
 
@@ -89,7 +92,7 @@ def _align(before: str, after: str, origins: list[Origin]) -> list[Origin]:
     if (start := before.find(after)) >= 0:
         return origins[start : start + len(after)]
     shortest = min(len(before), len(after)) - 1
-    head = min(len(commonprefix([before, after])), shortest)
-    tail = min(len(commonprefix([before[::-1], after[::-1]])), shortest - head)
+    head = next((at for at in range(shortest) if before[at] != after[at]), shortest)
+    tail = next((at for at in range(shortest - head) if before[~at] != after[~at]), shortest - head)
     middle = (origins[head][0], origins[len(before) - tail - 1][1])
     return origins[:head] + [middle] * (len(after) - head - tail) + origins[len(before) - tail :]
