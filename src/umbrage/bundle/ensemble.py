@@ -1,15 +1,21 @@
 """How the members of a model are combined."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Discriminator, Field, PositiveFloat, Tag, model_validator
 
 from umbrage.schema import Strict
+
+# With a discriminator, a fault in a nested ensemble is not also reported as "not a name".
+_Part = Annotated[
+    Annotated[str, Tag("name")] | Annotated["Ensemble", Tag("nested")],
+    Discriminator(lambda part: "name" if isinstance(part, str) else "nested"),
+]
 
 
 class Ensemble(Strict):
     rule: Literal["average", "vote", "most_confident", "by_label"] = "average"
-    members: tuple["str | Ensemble", ...] = Field(min_length=1)
+    members: tuple[_Part, ...] = Field(min_length=1)
     """Members' names, or ensembles in turn."""
     weights: tuple[PositiveFloat, ...] = ()
     """For `average` and `vote`: one for each member. Equal by default."""

@@ -65,7 +65,8 @@ def show(
     draft = draft_recipe(name, profile or (), settings or ())
     draft.checked()
     shown = draft.settings if profile or settings else read_settings(find_recipe(name))
-    typer.echo(tomli_w.dumps(shown, multiline_strings=True, indent=2), nl=False)
+    title = {key: shown[key] for key in ("name", "description") if key in shown}
+    typer.echo(tomli_w.dumps(title | shown, multiline_strings=True, indent=2), nl=False)
 
 
 def train_recipe(

@@ -16,6 +16,7 @@ from umbrage.recipe.schema import Recipe
 from umbrage.recipe.settings import Settings, assign, expand_members, merge, table
 from umbrage.schema import list_faults
 
+Place = tuple[int | str, ...]
 BUILT_IN = Path(__file__).parent / "builtin"
 _PATH_KEYS = ("path", "model", "encoder", "vectors", "wordnet")
 
@@ -39,7 +40,7 @@ class Draft:
 
 
 def built_in_recipes() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
+    return dict(sorted((path.stem, path) for path in BUILT_IN.glob("*.toml")))
 
 
 def find_recipe(name: str, folder: Path = Path()) -> Path:
@@ -96,9 +97,10 @@ def draft_settings(
     try:
         recipe = Recipe.model_validate(settings)
     except ValidationError as error:
-        faults += _without_repeats(list_faults(error))
+        causes = _causes(error)
+        faults += _without_repeats(causes)
         # What is left can still be checked for names that refer to nothing.
-        settings = _without(settings, [fault["loc"] for fault in error.errors()])
+        settings = _without(settings, list(causes))
         with suppress(ValidationError):
             recipe = Recipe.model_validate(settings)
     return Draft(name, settings, recipe, [*faults, *(reference_faults(recipe) if recipe else ())])
@@ -118,18 +120,24 @@ def _anchored(value: Any, folder: Path, key: str = "") -> Any:
     return str(folder / value) if beside else value
 
 
-def _without_repeats(faults: str) -> list[str]:
+def _causes(error: ValidationError) -> dict[Place, str]:
+    """A list whose items all have faults is also called too short, which says nothing new."""
+    places = [fault["loc"] for fault in error.errors()]
+    holders = {place[:length] for place in places for length in range(len(place))}
+    lines = zip(places, list_faults(error).splitlines(), strict=False)
+    return {place: line.strip() for place, line in lines if place not in holders}
+
+
+def _without_repeats(causes: dict[Place, str]) -> list[str]:
     """A fault in a template or a `--set` recurs in every member. Name its first place."""
-    first: dict[tuple[str, str], str] = {}
-    for line in map(str.strip, faults.splitlines()):
-        place, _, message = line.partition(": ")
-        if place.startswith("members."):
-            place = ".".join(step for step in place.split(".") if not step.isdecimal())
-        first.setdefault((place, message), line)
+    first: dict[tuple[Place, str], str] = {}
+    for place, line in causes.items():
+        in_a_member = place[:1] == ("members",)
+        first.setdefault((place[2:] if in_a_member else place, line.partition(": ")[2]), line)
     return list(first.values())
 
 
-def _without(settings: Settings, places: list[tuple[int | str, ...]]) -> Settings:
+def _without(settings: Settings, places: list[Place]) -> Settings:
     settings = copy.deepcopy(settings)
     for place in filter(None, places):
         with suppress(LookupError, TypeError):

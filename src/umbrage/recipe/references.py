@@ -17,8 +17,12 @@ def reference_faults(recipe: Recipe) -> Iterator[str]:
         mentioned = [*filter(None, corpus.map.values()), *corpus.labels, *corpus.unknown]
         yield from _unknown(f"data.{number}", mentioned, labels, "label")
     yield from _unknown("thresholds", recipe.thresholds, recipe.task.thresholded, "top-level label")
+    # A fault that members share, through a template or `--set`, is named for the first.
+    shared: dict[str, str] = {}
     for member in recipe.members:
-        yield from _member_faults(member, recipe)
+        for fault in _member_faults(member, recipe):
+            shared.setdefault(fault.partition(": ")[2], fault)
+    yield from shared.values()
     for prompted in recipe.prompted:
         finest = [name for name in labels if not recipe.task.children(name)]
         answers = filter(None, prompted.answers.values())

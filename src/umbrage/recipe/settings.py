@@ -7,10 +7,11 @@ from umbrage.errors import UmbrageError
 from umbrage.recipe.architecture import Architecture
 from umbrage.recipe.schema import Member, Recipe
 from umbrage.recipe.stage import Stage
+from umbrage.schema import Strict
 
 Settings = dict[str, Any]
 # A key that the recipe itself lacks is set wherever it does belong.
-_HOMES = (
+_HOMES: tuple[tuple[type[Strict], list[str]], ...] = (
     (Recipe, []),
     (Member, ["members", "*"]),
     (Architecture, ["members", "*", "network"]),

@@ -32,7 +32,7 @@ def most_confident(scores: Scores, _: Ensemble, tree: LabelTree) -> Scores:
         sureness = np.broadcast_to(scores[..., classes].max(-1, keepdims=True), scores.shape)
     else:
         sureness = abs(scores[..., _outermost(tree)] - 0.5)
-    return np.take_along_axis(scores, sureness.argmax(0)[None], axis=0)[0]
+    return np.take_along_axis(scores, sureness.argmax(0)[None], axis=0).squeeze(0)
 
 
 def by_label(scores: Scores, ensemble: Ensemble, tree: LabelTree) -> Scores:

@@ -15,7 +15,6 @@ from umbrage.data.splitting import hold_out
 from umbrage.errors import UmbrageError
 from umbrage.labels import LabelTree
 from umbrage.recipe.corpus import Corpus
-from umbrage.recipe.schema import Recipe
 
 Read = Callable[[Path, Corpus, LabelTree], list[Example]]
 
@@ -33,7 +32,7 @@ def _of_records(read: Callable[[Path, Corpus], Iterable[Record]]) -> Read:
     return lambda path, corpus, tree: to_examples(read(path, corpus), corpus, tree)
 
 
-_OPEN = "docs/data.md describes it"
+_OPEN = "see docs/data.md"
 _ON_REQUEST = (
     "its authors give it out on request: https://github.com/Perez-AlmendrosC/dontpatronizeme"
 )
@@ -107,8 +106,3 @@ def read_corpus(corpus: Corpus, tree: LabelTree) -> list[Example]:
     if corpus.split:
         examples = [replace(example, split=corpus.split) for example in examples]
     return hold_out(examples, corpus.hold_out, seed=0) if corpus.hold_out else examples
-
-
-def read_corpora(recipe: Recipe, folder: Path) -> list[Example]:
-    located = filter(None, [locate(corpus, folder) for corpus in recipe.data])
-    return [example for corpus in located for example in read_corpus(corpus, recipe.task)]

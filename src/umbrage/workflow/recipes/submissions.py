@@ -46,7 +46,7 @@ def write_submissions(
         targets = stack_targets(rows)
         # EDOS asks for the kind of sexism in sexist posts only.
         asked = np.isnan(targets).all(1) | ~np.isnan(level.truth(targets)).all(1)
-        ids = [row.id for row, wanted in zip(rows, asked, strict=True) if wanted]
+        ids = [rows[at].id for at in np.flatnonzero(asked)]
         said = level.decide(answers.scores[split], answers.thresholds)[asked]
         path = folder / measure.submission.file
         folder.mkdir(exist_ok=True)
