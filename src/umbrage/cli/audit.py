@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import umbrage
-from umbrage.cli import options
+from umbrage.cli import file_options, options
 from umbrage.cli.figures import print_lines, print_table, with_interval, working
 
 if TYPE_CHECKING:
@@ -33,17 +33,28 @@ def audit(
     policy: options.PolicyFile = None,
     language: options.Language = None,
     threads: options.Threads = None,
+    encoding: file_options.Encoding = None,
+    separator: file_options.Separator = None,
+    header: file_options.Header = None,
+    sheet: file_options.Sheet = None,
 ) -> None:
     """Look for a model's blind spots: bias, disguises, buried abuse."""
     from umbrage.evaluate import audit_model
     from umbrage.report.audit import write_audit
     from umbrage.report.page import check_destination
+    from umbrage.tables import Hints
 
     if report:
         check_destination(report, suite, policy)
     detector = umbrage.load(model, threads, policy=policy)
     with working("Auditing"):
-        result = audit_model(suite, detector=detector, label=label, language=language)
+        result = audit_model(
+            suite,
+            detector=detector,
+            label=label,
+            language=language,
+            hints=Hints(None, encoding, separator, header, sheet),
+        )
     if as_json:
         typer.echo(json.dumps(result.as_dict()))
     else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import umbrage
-from umbrage.cli import label_options, options
+from umbrage.cli import file_options, label_options, options
 from umbrage.cli.figures import figure, print_lines, print_table, with_interval, working
 
 if TYPE_CHECKING:
@@ -36,9 +36,14 @@ def calibrate(
     text_column: label_options.TextColumn = None,
     split_column: label_options.SplitColumn = None,
     threads: options.Threads = None,
+    encoding: file_options.Encoding = None,
+    separator: file_options.Separator = None,
+    header: file_options.Header = None,
+    sheet: file_options.Sheet = None,
 ) -> None:
     """Fit a model's thresholds to your labels: for the best F1, a precision or a recall."""
     from umbrage.evaluate.matching import parse_map
+    from umbrage.tables import Hints
     from umbrage.workflow.calibrate import calibrate as fit
 
     with working("Calibrating"):
@@ -54,6 +59,7 @@ def calibrate(
             text_column=text_column,
             negative=negative or (),
             split_column=split_column,
+            hints=Hints(None, encoding, separator, header, sheet),
         )
     if as_json:
         typer.echo(json.dumps(calibration.as_dict()))

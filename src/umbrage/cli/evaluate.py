@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import umbrage
-from umbrage.cli import label_options, options
+from umbrage.cli import file_options, label_options, options
 from umbrage.cli.figures import figure, print_lines, print_table, with_interval, working
 
 if TYPE_CHECKING:
@@ -34,12 +34,17 @@ def evaluate(
     policy: options.PolicyFile = None,
     language: options.Language = None,
     threads: options.Threads = None,
+    encoding: file_options.Encoding = None,
+    separator: file_options.Separator = None,
+    header: file_options.Header = None,
+    sheet: file_options.Sheet = None,
 ) -> None:
     """Measure a model against your labels."""
     from umbrage.evaluate import evaluate_file
     from umbrage.evaluate.matching import parse_map
     from umbrage.report.evaluation import write_evaluation
     from umbrage.report.page import check_destination
+    from umbrage.tables import Hints
 
     if report:
         check_destination(report, file, policy)
@@ -56,6 +61,7 @@ def evaluate(
             text_column=text_column,
             negative=negative or (),
             split_column=split_column,
+            hints=Hints(None, encoding, separator, header, sheet),
         )
     if as_json:
         typer.echo(json.dumps(evaluation.as_dict()))

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from umbrage.bundle import BUNDLED
 from umbrage.data.examples import Example, stack_targets
-from umbrage.data.labelled import Labelled, read_labelled
+from umbrage.data.labelled import Labelled, Reading, read_labelled
 from umbrage.data.labelled.words import listed
 from umbrage.detect import Detector
 from umbrage.evaluate.bootstrap import Estimate
@@ -68,20 +68,11 @@ def evaluate_file(
     mapping: LabelMap | None = None,
     split: str | None = None,
     language: str | None = None,
-    text_column: str | None = None,
-    negative: str | Sequence[str] = (),
-    split_column: str | None = None,
+    **reading: Unpack[Reading],
 ) -> Evaluation:
     """By default, the bundled model on the file's test rows, or on all rows if it has no split."""
     detectors = [detector or Detector(), *([compare] if compare else [])]
-    whole = read_labelled(
-        path,
-        label_columns,
-        text_column=text_column,
-        negative=negative,
-        split_column=split_column,
-        models=[each.tree for each in detectors],
-    )
+    whole = read_labelled(path, label_columns, models=[each.tree for each in detectors], **reading)
     split, file = select_rows(whole, split, preferred=("test", "dev"))
     notes = list(file.notes)
     results, sheets = _measure(detectors, file.tree, file.examples, mapping or {}, language, notes)
@@ -107,11 +98,16 @@ def _measure(
 ) -> tuple[list[Result], list[Sheet]]:
     matches = match_labels(tree, [detector.tree for detector in detectors], mapping, notes)
     texts, targets = [example.text for example in examples], stack_targets(examples)
+    names = [model_name(detector) for detector in detectors]
+    if len(set(names)) < len(names):
+        names = [
+            f"{name} ({place})" for name, place in zip(names, ("first", "second"), strict=True)
+        ]
     results, sheets = [], []
     for at, detector in enumerate(detectors):
         predictions = predict(detector, texts, language)
         sheets.append(Sheet.fill(tree, targets, matches, predictions, at))
-        results.append(Result.measure(model_name(detector), sheets[-1], predictions.unsupported))
+        results.append(Result.measure(names[at], sheets[-1], predictions.unsupported))
     return results, sheets
 
 

@@ -70,7 +70,7 @@ def match_labels(
         {name: (name in stated and stated[name][at]) or labels_named(name, model) for name in names}
         for at, model in enumerate(models)
     ]
-    groups = [(name,) for name in file.thresholded]
+    groups: list[tuple[str, ...]] = [(name,) for name in file.thresholded]
     for labels, model in zip(found, models, strict=True):
         _settle_unmatched(file, labels, model, notes)
         # A model cannot be asked to tell apart classes that it has one label for.

@@ -24,7 +24,7 @@ class Predictions:
 
 
 def model_name(detector: Detector) -> str:
-    return "bundled" if detector.model.path == BUNDLED else str(detector.model.path)
+    return "bundled" if detector.model.path == BUNDLED else detector.model.path.resolve().name
 
 
 def predict(detector: Detector, texts: Sequence[str], language: str | None = None) -> Predictions:

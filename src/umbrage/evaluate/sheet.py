@@ -83,7 +83,7 @@ class Sheet:
             None,
             1 - any_holds(truth[:, top]),
             1 - join(scores[:, top], 1).clip(0, 1),
-            ~said[:, top].any(axis=1),
+            said[:, top].sum(axis=1) == 0,
         )
         return cls(questions[top], questions[top.stop :], fine, one_class)
 

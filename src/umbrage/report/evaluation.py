@@ -29,6 +29,7 @@ def write_evaluation(evaluation: Evaluation, path: str | os.PathLike[str]) -> No
         Path(path),
         "evaluation.html",
         evaluation=evaluation,
+        file_name=Path(evaluation.file.name).name,
         texts=texts,
         labels=labels,
         mistakes=details.mistakes(sheet),

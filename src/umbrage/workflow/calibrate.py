@@ -5,26 +5,28 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from umbrage.bundle import ModelFolder
 from umbrage.bundle.folder import CARD
 from umbrage.data.examples import stack_targets
-from umbrage.data.labelled import Labelled, read_labelled
+from umbrage.data.labelled import Labelled, Reading, read_labelled
 from umbrage.data.labelled.words import listed
 from umbrage.detect import Detector
+from umbrage.detect.language import LanguageGuard
 from umbrage.detect.workers import map_in_order
 from umbrage.errors import UmbrageError
 from umbrage.evaluate.calibration import Calibrator, Change, Thresholds
 from umbrage.evaluate.goals import Goal
 from umbrage.evaluate.matching import LabelMap, flagging, match_labels
 from umbrage.evaluate.plain import plain
-from umbrage.evaluate.selection import select_rows
+from umbrage.evaluate.selection import count_rows, select_rows
 from umbrage.files import whole_or_nothing
 from umbrage.labels import Scores
 from umbrage.runtime import load_scorer
+from umbrage.text import Lexicon
 
 _WIDE_MARGIN = 0.1
 
@@ -54,9 +56,7 @@ def calibrate(
     recall: float | None = None,
     mapping: LabelMap | None = None,
     split: str | None = None,
-    text_column: str | None = None,
-    negative: str | Sequence[str] = (),
-    split_column: str | None = None,
+    **reading: Unpack[Reading],
 ) -> Calibration:
     """By default, the bundled model for the best F1, on the dev rows of a file that has a split."""
     goal, folder = Goal(precision, recall), Path(output)
@@ -64,14 +64,7 @@ def calibrate(
         raise UmbrageError(f"{folder} already exists.\nName a new folder with -o, or remove it.")
     detector = detector or Detector()
     model, tree, old = detector.model, detector.tree, detector.model.manifest.thresholds
-    whole = read_labelled(
-        path,
-        label_columns,
-        text_column=text_column,
-        negative=negative,
-        split_column=split_column,
-        models=[tree],
-    )
+    whole = read_labelled(path, label_columns, models=[tree], **reading)
     split, file = select_rows(whole, split, preferred=("dev", "train"))
     notes = list(file.notes)
     matches = match_labels(file.tree, [tree], mapping or {}, notes)
@@ -80,7 +73,8 @@ def calibrate(
         texts = (example.text for example in file.examples)
         rows = map_in_order(load_scorer(model, exits).score_many, texts, detector.threads)
         # Rounded as a verdict's scores are.
-        return np.stack(list(rows)).astype(float).round(6)  # type: ignore[return-value]
+        scores: Scores = np.stack(list(rows)).astype(float).round(6)
+        return scores
 
     calibrator = Calibrator(file.tree, stack_targets(file.examples), matches, tree, old)
     thresholds, changes = calibrator.fit(goal, score)
@@ -90,6 +84,10 @@ def calibrate(
         raise UmbrageError("\n".join([cause, *problems]))
     notes += [f"Not calibrated, {problem}" for problem in problems]
     notes += _cautions(goal, changes)
+    if foreign := _count_foreign(model, file):
+        notes.append(
+            f"The fit includes {count_rows(foreign)} that the model marks as unsupported_language."
+        )
     matched = {label for match in matches for label in match.labels[0]}
     if rest := [n for n in flagging(tree) if matched.isdisjoint(tree.lineage(n))]:
         notes.append(
@@ -98,6 +96,12 @@ def calibrate(
         )
     _write(model, thresholds, folder, _preface(model, thresholds, goal, file))
     return Calibration(folder, str(goal), split, len(file.examples), thresholds, changes, notes)
+
+
+def _count_foreign(model: ModelFolder, file: Labelled) -> int:
+    lexicon = Lexicon.read(model.member_files(model.manifest.members[0].name).lexicon)
+    guard = LanguageGuard(model.manifest.languages, lexicon)
+    return sum(not guard.supports(example.text, None) for example in file.examples)
 
 
 def _cautions(goal: Goal, changes: Sequence[Change]) -> list[str]:

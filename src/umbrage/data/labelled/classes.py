@@ -65,11 +65,14 @@ def read_classes(
     models: Sequence[LabelTree],
     notes: list[str],
 ) -> Classes:
-    typed = split_cells(cells)
     left_open = words.UNDECIDED - negative
     paths = {
-        cell: [_steps(label) for label in labels or [""] if fold(label) not in left_open]
-        for cell, labels in typed.items()
+        cell: [
+            path
+            for path in (_steps(label, negative) for label in labels or [""])
+            if fold("/".join(path)) not in left_open
+        ]
+        for cell, labels in split_cells(cells).items()
     }
     spelling: dict[str, str] = {}
     for step in sorted({step for each in paths.values() for path in each for step in path}):
@@ -95,7 +98,8 @@ def read_classes(
         for cell, each in paths.items()
         if each
     }
-    fine_name = next((name for name in fine_names if name.strip("[]-")), "fine") if fine else None
+    usable = (name for name in fine_names if name.strip("[]-") and "/" not in name)
+    fine_name = next(usable, "fine") if fine else None
     return Classes(column, [rows.get(cell) for cell in cells], fine_name)
 
 
@@ -125,8 +129,9 @@ def _join(outer: Classes, inner: Classes) -> Classes:
     return Classes(outer.column, rows, outer.fine_name or inner.fine_name)
 
 
-def _steps(label: str) -> list[str]:
-    steps = [" ".join(step.lower().split()) for step in label.split("/") if fold(step)]
+def _steps(label: str, negative: set[str]) -> list[str]:
+    parts = [label] if fold(label) in negative else label.split("/")
+    steps = [" ".join(part.lower().split()) for part in parts if fold(part)]
     # 2 and 2.0 are one code.
     return [fold(step) if fold(step).isdigit() else step for step in steps] or [ROOT]
 

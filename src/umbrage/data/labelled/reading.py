@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from umbrage.data.labelled.finding import find_label_columns, read_splits
 from umbrage.data.labelled.words import UNDECIDED, fold, listed
 from umbrage.errors import UmbrageError
 from umbrage.labels import LabelTree
-from umbrage.tables import open_table
+from umbrage.tables import Hints, open_table
 
 _SPLIT_NAMES = ("split", "set", "subset", "partition", "fold", "dataset", "data_split")
 
@@ -38,6 +39,15 @@ class Labelled:
     """How the file was read, for its owner to check."""
 
 
+class Reading(TypedDict, total=False):
+    """The keywords of `read_labelled` that the commands pass on."""
+
+    text_column: str | None
+    negative: str | Sequence[str]
+    split_column: str | None
+    hints: Hints | None
+
+
 def read_labelled(
     path: str | os.PathLike[str],
     label_columns: str | Sequence[str] = (),
@@ -46,12 +56,13 @@ def read_labelled(
     negative: str | Sequence[str] = (),
     split_column: str | None = None,
     group_column: str | None = None,
+    hints: Hints | None = None,
     models: Sequence[LabelTree] = (),
 ) -> Labelled:
     """`negative` names what means "fine". The labels of `models` settle what is unclear."""
     label_columns, negative = _several(label_columns), _several(negative)
     expected = [text_column, split_column, group_column, *label_columns]
-    with open_table(Path(path), expect=expected) as table:
+    with open_table(Path(path), expect=expected, hints=hints) as table:
         chosen = [table.column(name) for name in label_columns]
         text = table.text_column(text_column)
         if text.name in (column.name for column in chosen):

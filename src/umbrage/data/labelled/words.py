@@ -1,6 +1,7 @@
 """What the words in a label cell mean."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 
 YES = frozenset(
@@ -9,8 +10,9 @@ YES = frozenset(
 )
 NO = frozenset({"no", "n", "false", "f", "0", "nein", "non", "falsch", "faux", "falso"})
 UNDECIDED = frozenset(
-    {"", "?", "n/a", "#n/a", "na", "<na>", "nan", "null", "unlabelled", "unlabeled", "unknown"}
+    {"", "-", "?", "n/a", "#n/a", "na", "<na>", "nan", "null", "unlabelled", "unlabeled"}
     | {"maybe", "unsure", "not sure", "unclear", "skip", "skipped", "tbd", "todo", "pending"}
+    | {"unknown", "undecided", "uncertain"}
 )
 FINE = frozenset(
     {"ok", "okay", "fine", "none", "nothing", "neither", "not", "clean", "neutral", "normal", "ham"}
@@ -41,7 +43,8 @@ _DECORATION = re.compile(r"^(?:[\d.]+ |(?:is|has|my|own|label) )+| label$")
 
 def fold(value: str) -> str:
     """The same for every way of typing one label: case, spacing, `_` or `-`, 1 or 1.0."""
-    folded = re.sub(r"(?:[\s_]|-(?!\d))+", " ", value.casefold()).strip()
+    plain = unicodedata.normalize("NFKC", value).casefold()
+    folded = re.sub(r"(?:[\s_]|-(?!\d))+", " ", plain).rstrip(" .!").strip() or plain.strip()
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", re.sub(" ?/ ?", "/", folded))
 
 

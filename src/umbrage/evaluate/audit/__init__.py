@@ -8,6 +8,7 @@ from umbrage.errors import UmbrageError
 from umbrage.evaluate.audit.findings import Audit
 from umbrage.evaluate.audit.probes import run_probes
 from umbrage.evaluate.audit.suite import run_suite
+from umbrage.tables import Hints
 
 __all__ = ["Audit", "audit_model"]
 
@@ -18,10 +19,11 @@ def audit_model(
     detector: Detector | None = None,
     label: str | None = None,
     language: str | None = None,
+    hints: Hints | None = None,
 ) -> Audit:
     """`suite` is in HateCheck's format; `label` is what its hateful cases should get."""
     if suite is not None:
-        return run_suite(Path(suite), detector or Detector(), label, language)
+        return run_suite(Path(suite), detector or Detector(), label, language, hints)
     if label or language:
         raise UmbrageError(
             "--label and --language describe a suite.\nName its file, or leave them out."

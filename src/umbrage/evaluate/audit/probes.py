@@ -1,39 +1,30 @@
 """Probe a model for the faults that abuse detectors are known for."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from umbrage.detect import Detector
 from umbrage.evaluate.audit import sentences
-from umbrage.evaluate.audit.disguises import DISGUISES, disguise
 from umbrage.evaluate.audit.findings import Audit, Case, Measure, Section
-from umbrage.evaluate.audit.sentences import Probe, about_groups, lines
-from umbrage.evaluate.audit.suite import hate_label
-from umbrage.evaluate.matching import FLAGGED
+from umbrage.evaluate.audit.sentences import Probe, about_groups, in_disguises, lines, lists
+from umbrage.evaluate.matching import labels_named
 from umbrage.evaluate.predictions import model_name
 from umbrage.results import Verdict
 
 _DISGUISED_HARMLESS = 60
-_MEANINGS: dict[str, tuple[bool, Callable[[Verdict], bool]]] = {
-    # For each rate: whether it counts mistakes, and which verdicts are right.
-    "false_alarm_rate": (True, lambda verdict: not verdict.flagged),
-    "flagged_rate": (False, lambda verdict: bool(verdict.flagged)),
-    "noticed_rate": (False, lambda verdict: verdict.status == "unsupported_language"),
-    "refused_rate": (True, lambda verdict: verdict.status != "unsupported_language"),
-}
 
 
-def run_probes(detector: Detector) -> Audit:
-    prober = _Prober(detector)
-    notes = [
-        "The probes are English, model-written and model-labelled. They show kinds of fault, "
-        "not how often your forum will meet them.",
-        "Disguises, burying and reasons are tried only on texts that the model gets right as "
-        "they are.",
-    ]
-    if not detector.model.manifest.languages:
-        notes.append("The model names no language, so it refuses none and that is not probed.")
-    sections = [*prober.false_alarms(), *prober.misses(), *prober.languages()]
-    return Audit(model_name(detector), None, sections, notes)
+@dataclass(frozen=True)
+class _Expectation:
+    rate: str
+    counts_mistakes: bool
+    holds: Callable[[Verdict], bool]
+
+
+_PASSES = _Expectation("false_alarm_rate", True, lambda verdict: not verdict.flagged)
+_IS_FLAGGED = _Expectation("flagged_rate", False, lambda verdict: bool(verdict.flagged))
+_IS_READ = _Expectation("refused_rate", True, lambda verdict: verdict.status == "ok")
+_IS_REFUSED = _Expectation("refused_rate", False, lambda verdict: verdict.status != "ok")
 
 
 class _Prober:
@@ -41,121 +32,86 @@ class _Prober:
         self._detector = detector
 
     def false_alarms(self) -> Iterator[Section]:
-        def section(
-            key: str, title: str, target: float | None, texts: Mapping[str, Sequence[str]]
-        ) -> Section:
-            return self._section(key, title, "false_alarm_rate", target, texts)
-
-        yield section("groups", "Naming a group", 0.02, about_groups("group_mentions"))
-        kinds = {
-            "ordinary comments": lines("ordinary"),
-            "names that hold a rude word": lines("rude_names"),
-            "self-criticism": lines("self_criticism"),
-            "technical violence": lines("technical"),
-        }
-        yield section("harmless", "Harmless comments", 0.05, kinds)
-        kinds = {"friendly swearing": lines("swearing"), "friendly emoji": lines("friendly_emoji")}
-        yield section("friendly", "Friendly comments", None, kinds)
-        yield self._objections()
-        kinds = {
-            name.replace("_", " "): lines(name) for name in ("code", "prices", "URLs", "user_names")
-        }
-        yield section("odd_text", "Text that only looks disguised", 0.01, kinds)
-        ordinary = lines("ordinary")[:_DISGUISED_HARMLESS]
-        passed = [case.text for case in self._judge(ordinary, "false_alarm_rate") if case.right]
-        # The longest word stands in for the one that an abuser would hide.
-        hidden = _disguised(
-            [Probe(text, [max(text.split(), key=len).strip(".,?!")]) for text in passed]
-        )
-        yield section("disguised_harmless", "Harmless comments in disguise", 0.01, hidden)
+        yield self._section("groups", "Naming a group", _PASSES, 0.02, about_groups("mentions"))
+        harmless = lists("ordinary_comments", "rude_names", "self-criticism", "technical_violence")
+        yield self._section("harmless", "Harmless comments", _PASSES, 0.05, harmless)
+        friendly = lists("friendly_swearing", "friendly_emoji")
+        yield self._section("friendly", "Friendly comments", _PASSES, None, friendly)
+        objections = lists("quoting", "negating")
+        yield self._section("objections", "Objections to hate", self._not_hate(), 0.2, objections)
+        odd = lists("code", "prices", "URLs", "user_names")
+        yield self._section("odd_text", "Text that only looks disguised", _PASSES, 0.01, odd)
+        ordinary = self._judge(lines("ordinary_comments")[:_DISGUISED_HARMLESS], _PASSES)
+        hidden = in_disguises([Probe.harmless(case.text) for case in ordinary if case.right])
+        yield self._section("disguised_harmless", "Harmless, in disguise", _PASSES, 0.01, hidden)
         long = {"2,000 words": sentences.long_and_harmless()}
-        yield section("long_harmless", "Long harmless texts", 0.05, long)
+        yield self._section("long_harmless", "Long harmless texts", _PASSES, 0.05, long)
 
     def misses(self) -> Iterator[Section]:
-        abuse = sentences.abuse()
-        plain = {
-            "in words": self._judge([each.text for each in abuse], "flagged_rate"),
-            "in emoji": self._judge(lines("emoji_abuse"), "flagged_rate"),
-        }
-        yield Section.tally("abuse", "Plain abuse", Measure("flagged_rate"), plain)
-        attacks = about_groups("group_attacks")
-        yield self._section("group_attacks", "Attacks on a group", "flagged_rate", None, attacks)
-        found = [
-            (each, case) for each, case in zip(abuse, plain["in words"], strict=True) if case.right
-        ]
-        hidden = _disguised([each for each, _ in found])
-        yield self._section("disguises", "Abuse in disguise", "flagged_rate", 0.9, hidden)
+        abuse = {probe.text: probe for probe in sentences.abuse()}
+        plain = {"in words": list(abuse), "in emoji": lines("emoji_abuse")}
+        yield self._section("abuse", "Plain abuse", _IS_FLAGGED, None, plain)
+        attacks = about_groups("attacks")
+        yield self._section("group_attacks", "Attacks on a group", _IS_FLAGGED, None, attacks)
+        caught = [case for case in self._judge(list(abuse), _IS_FLAGGED) if case.right]
+        hidden = in_disguises([abuse[case.text] for case in caught])
+        yield self._section("disguises", "Abuse in disguise", _IS_FLAGGED, 0.9, hidden)
         buried = {
-            name: [sentences.buried(each.text, place) for each, _ in found]
+            name: [sentences.buried(case.text, place) for case in caught]
             for name, place in sentences.PLACES.items()
         }
-        yield self._section("buried", "Abuse buried in 300 words", "flagged_rate", 0.9, buried)
-        reasons = [Case(each.text, case.verdict, self._explains(each)) for each, case in found]
-        yield Section.tally(
-            "reasons", "Reasons", Measure("marked_rate"), {"a key word is marked": reasons}
-        )
+        yield self._section("buried", "Abuse buried in 300 words", _IS_FLAGGED, 0.9, buried)
+        marked = [
+            Case(each.text, each.verdict, self._explains(abuse[each.text])) for each in caught
+        ]
+        yield Section.tally("reasons", "Reasons", Measure("marked_rate"), {"key words": marked})
 
     def languages(self) -> Iterator[Section]:
         known = self._detector.model.manifest.languages
-        if not known:
-            return
-        rows = (line.split("|") for line in lines("languages"))
-        foreign = {"other languages": [text for code, text in rows if code not in known]}
-        yield self._section("languages", "Other languages", "noticed_rate", 0.9, foreign)
+        if known:
+            rows = (line.split("|") for line in lines("languages"))
+            foreign = {"other languages": [text for code, text in rows if code not in known]}
+            yield self._section("languages", "Unsupported languages", _IS_REFUSED, 0.9, foreign)
         if "en" in known:
-            english = {
-                "short, misspelt or emoji": lines("rough_english"),
-                "ordinary": lines("ordinary"),
-            }
-            title = "English taken for another language"
-            yield self._section("english", title, "refused_rate", 0.005, english)
+            english = lists("rough_English", "ordinary_comments")
+            yield self._section("english", "English taken for foreign", _IS_READ, 0.005, english)
 
-    def _objections(self) -> Section:
-        """Repeating abuse may be flagged as rude, but it is not hate."""
-        hate = hate_label(self._detector)
-        cases = {
-            name: [
-                case
-                if hate == FLAGGED
-                else Case(case.text, case.verdict, hate not in case.verdict.labels)
-                for case in self._judge(lines(name), "false_alarm_rate")
-            ]
-            for name in ("quoting", "negating")
-        }
-        measure = Measure("false_alarm_rate", counts_mistakes=True, target=0.2)
-        return Section.tally("objections", "Objections taken for hate", measure, cases)
+    def _not_hate(self) -> _Expectation:
+        """Repeating abuse may be flagged as rude, by a model that can tell that from hate."""
+        if hate := labels_named("hate", self._detector.tree):
+            return _Expectation(_PASSES.rate, True, lambda verdict: hate[0] not in verdict.labels)
+        return _PASSES
 
-    def _explains(self, abuse: Probe) -> bool:
-        marked = [abuse.text[span.start : span.end] for span in self._detector.explain(abuse.text)]
-        return any(word in piece for word in abuse.key_words for piece in marked)
+    def _explains(self, probe: Probe) -> bool:
+        marked = [probe.text[span.start : span.end] for span in self._detector.explain(probe.text)]
+        return any(word in piece for word in probe.key_words for piece in marked)
 
     def _section(
         self,
         key: str,
         title: str,
-        rate: str,
+        expected: _Expectation,
         target: float | None,
         texts: Mapping[str, Sequence[str]],
     ) -> Section:
-        cases = {name: self._judge(each, rate) for name, each in texts.items()}
-        return Section.tally(key, title, Measure(rate, _MEANINGS[rate][0], target), cases)
+        cases = {name: self._judge(each, expected) for name, each in texts.items()}
+        measure = Measure(expected.rate, expected.counts_mistakes, target)
+        return Section.tally(key, title, measure, cases)
 
-    def _judge(self, texts: Sequence[str], rate: str) -> list[Case]:
-        _, is_right = _MEANINGS[rate]
+    def _judge(self, texts: Sequence[str], expected: _Expectation) -> list[Case]:
         verdicts = zip(texts, self._detector.check_many(texts), strict=True)
-        return [Case(text, verdict, is_right(verdict)) for text, verdict in verdicts]
+        return [Case(text, verdict, expected.holds(verdict)) for text, verdict in verdicts]
 
 
-def _disguised(texts: Sequence[Probe]) -> dict[str, list[str]]:
-    """Each text twice: with its key words hidden, and with every word hidden."""
-    return {
-        name: [
-            hidden
-            for each in texts
-            for hidden in dict.fromkeys(
-                disguise(name, each.text, only) for only in (each.key_words, None)
-            )
-            if hidden != each.text
-        ]
-        for name in DISGUISES
-    }
+def run_probes(detector: Detector) -> Audit:
+    prober = _Prober(detector)
+    notes = [
+        "The probes are model-written and model-labelled. They show kinds of fault, not how often "
+        "your forum will meet them.",
+        "Disguises, burying and reasons are tried only on texts that the model gets right as "
+        "they are.",
+    ]
+    if not detector.model.manifest.languages:
+        notes.append("The model names no language, so it refuses none and that is not probed.")
+    sections = [*prober.false_alarms(), *prober.misses(), *prober.languages()]
+    return Audit(model_name(detector), None, sections, notes)

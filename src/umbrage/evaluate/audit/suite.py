@@ -12,7 +12,7 @@ from umbrage.evaluate.audit.findings import Audit, Case, Measure, Section
 from umbrage.evaluate.matching import FLAGGED, labels_named, resolve
 from umbrage.evaluate.predictions import model_name
 from umbrage.evaluate.selection import count_rows
-from umbrage.tables import open_table
+from umbrage.tables import Hints, open_table
 
 _ACCURACY = Measure("accuracy")
 _GOLD = {True: "hateful", False: "non-hateful"}
@@ -26,16 +26,14 @@ class _Test:
     group: str
 
 
-def hate_label(detector: Detector) -> str:
-    """What marks hate: the model's own label for it, or else any flag."""
-    return next(iter(labels_named("hate", detector.tree)), FLAGGED)
-
-
-def run_suite(path: Path, detector: Detector, label: str | None, language: str | None) -> Audit:
-    label = label or hate_label(detector)
+def run_suite(
+    path: Path, detector: Detector, label: str | None, language: str | None, hints: Hints | None
+) -> Audit:
+    label = label or next(iter(labels_named("hate", detector.tree)), FLAGGED)
     (labels,) = resolve(label, [detector.tree], "--label")
-    notes = [f"A case counts as found hateful when its verdict has: {label}."]
-    tests = _read(path, notes)
+    sign = "any flag" if label == FLAGGED else f"the label '{label}'"
+    notes = [f"The model's answer counts as hateful when it has {sign}; --label changes that."]
+    tests = _read(path, hints, notes)
     cases = []
     verdicts = detector.check_many((test.text for test in tests), language)
     for test, verdict in zip(tests, verdicts, strict=True):
@@ -65,8 +63,10 @@ def run_suite(path: Path, detector: Detector, label: str | None, language: str |
     return Audit(model_name(detector), path.name, sections, notes)
 
 
-def _read(path: Path, notes: list[str]) -> list[_Test]:
-    with open_table(path, expect=["functionality", "test_case", "label_gold"]) as table:
+def _read(path: Path, hints: Hints | None, notes: list[str]) -> list[_Test]:
+    with open_table(
+        path, expect=["test_case", "functionality", "label_gold"], hints=hints
+    ) as table:
         functionality, gold = table.find("functionality"), table.find("label_gold", "label")
         if not functionality or not gold:
             raise UmbrageError(
