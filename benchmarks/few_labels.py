@@ -19,7 +19,6 @@ import umbrage
 from benchmarks import few_label_rivals as rivals
 from benchmarks.common import parser, print_table
 from benchmarks.few_label_tasks import TASKS, draw
-from umbrage.workflow.own_labels import train_model
 
 OURS, RIVALS = "Umbrage", ("TF-IDF", "frozen MiniLM")
 Method = Callable[[pd.DataFrame, pd.DataFrame], np.ndarray]
@@ -30,7 +29,7 @@ def trained_umbrage(train: pd.DataFrame, test: pd.DataFrame, seed: int) -> np.nd
     with tempfile.TemporaryDirectory() as folder:
         file, output = Path(folder) / "labels.csv", Path(folder) / "model"
         train.to_csv(file, index=False)
-        train_model(file, "label", output, group_column="group", seed=seed, progress=False)
+        umbrage.train_model(file, "label", output, group_column="group", seed=seed, progress=False)
         verdicts = umbrage.load(output).check_many(test.text)
         return np.array([bool(verdict.flagged) for verdict in verdicts])
 
@@ -96,7 +95,7 @@ def main() -> None:
     arguments.add_argument("--rows", type=int, nargs="+", default=[100, 500, 2000])
     arguments.add_argument("--seeds", type=int, default=3)
     arguments.add_argument("--cache", type=Path, default=Path("build/few_labels"))
-    arguments.add_argument("--plot", type=Path, default=Path("docs/few_labels.png"))
+    arguments.add_argument("--plot", type=Path, default=Path("docs/images/few_labels.png"))
     options = arguments.parse_args()
     results = run(options.data, options.rows, options.seeds, options.cache)
     report(results)

@@ -40,7 +40,5 @@ def tiny_model(tiny_encoder, tmp_path_factory):
     """A model folder for the toy task in `tiny`."""
     import tiny
 
-    from umbrage.workflow.run import run_recipe
-
     folder = tmp_path_factory.mktemp("models") / "toy"
-    return run_recipe(tiny.toy_recipe(tiny_encoder), tiny.toy_examples(), folder).path
+    return tiny.run_recipe(tiny.toy_recipe(tiny_encoder), tiny.toy_examples(), folder).path

@@ -7,10 +7,32 @@ import numpy as np
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
+from umbrage.bundle import ModelFolder
 from umbrage.data.examples import Example
 from umbrage.recipe.schema import Recipe
+from umbrage.workflow.building import building
+from umbrage.workflow.card import write_card
+from umbrage.workflow.progress import unwatched
+from umbrage.workflow.run import build_model
 
-FILLER = ["the", "a", "you", "that", "is", "are", "was", "this", "post", "reply", "thanks", "good", "new", "here", "today", "really"]
+FILLER = [
+    "the",
+    "a",
+    "you",
+    "that",
+    "is",
+    "are",
+    "was",
+    "this",
+    "post",
+    "reply",
+    "thanks",
+    "good",
+    "new",
+    "here",
+    "today",
+    "really",
+]
 CUES = {"rude": "idiot", "spam/links": "click", "spam/money": "cash"}
 TASK = {"names": ["rude", "spam", "spam/links", "spam/money"], "exclusive": ["spam"]}
 
@@ -61,3 +83,9 @@ def toy_recipe(encoder, network=(), stage=(), **settings):
         "stages": [{"epochs": 5, "learning_rate": 3e-3, "batch_size": 16, **dict(stage)}],
     }
     return Recipe.model_validate({"name": "toy", "task": TASK, "members": [member], **settings})
+
+
+def run_recipe(recipe, examples, output):
+    with building(output) as site:
+        write_card(build_model(recipe, examples, site, unwatched), recipe, examples)
+    return ModelFolder.open(output)

@@ -8,8 +8,9 @@ from umbrage.results import Span, Verdict
 
 if TYPE_CHECKING:
     from umbrage.detect import Detector
+    from umbrage.workflow.own_labels import train_model
 
-__all__ = ["Span", "UmbrageError", "Verdict", "load"]
+__all__ = ["Span", "UmbrageError", "Verdict", "load", "train_model"]
 
 
 def load(
@@ -18,7 +19,16 @@ def load(
     *,
     policy: str | os.PathLike[str] | None = None,
 ) -> "Detector":
-    """Open a model folder, or the bundled model. `check_many` uses every core unless told not to."""
+    """Open a model folder, or the bundled model. By default `check_many` uses every core."""
     from umbrage.detect import Detector
 
     return Detector(model, threads, policy)
+
+
+def __getattr__(name: str) -> object:
+    """Training is imported on first use, so that scoring starts quickly."""
+    if name == "train_model":
+        from umbrage.workflow.own_labels import train_model
+
+        return train_model
+    raise AttributeError(f"module 'umbrage' has no attribute '{name}'")

@@ -16,8 +16,8 @@ from umbrage.runtime import load_scorer
 from umbrage.runtime.session import open_session
 from umbrage.text import Lexicon, Normaliser
 from umbrage.train.encoders import adjust_config, drop_pooler
-from umbrage.train.member import TrainedMember
 from umbrage.train.evidence import token_weights
+from umbrage.train.member import TrainedMember
 from umbrage.train.network import Network
 from umbrage.train.restoring import restore
 

@@ -11,13 +11,14 @@ from typer.testing import CliRunner
 import umbrage
 from umbrage import UmbrageError
 from umbrage.cli.app import app
-from umbrage.workflow.own_labels import train_model
 
 
 @pytest.fixture
 def train(write, toy, tiny_encoder, tmp_path):
     def train(name="model", rows=toy, encoder=tiny_encoder, **options):
-        return train_model(write(rows), "removed", tmp_path / name, encoder=encoder, **options)
+        return umbrage.train_model(
+            write(rows), "removed", tmp_path / name, encoder=encoder, **options
+        )
 
     return train
 

@@ -16,7 +16,6 @@ from umbrage.runtime import load_scorer
 from umbrage.text import Lexicon
 from umbrage.train.restoring import restore
 from umbrage.train.start import load_start
-from umbrage.workflow.run import run_recipe
 
 
 def test_the_restored_bundled_network_scores_as_its_graph_does():
@@ -31,7 +30,7 @@ def test_the_restored_bundled_network_scores_as_its_graph_does():
 
 def test_a_model_carries_on_from_what_its_base_knew(tiny_model, tmp_path):
     recipe = tiny.toy_recipe(tiny_model, stage={"epochs": 1, "learning_rate": 1e-9})
-    model = run_recipe(recipe, tiny.toy_examples(10), tmp_path / "model")
+    model = tiny.run_recipe(recipe, tiny.toy_examples(10), tmp_path / "model")
     before, after = (
         umbrage.load(path).check("you idiot here") for path in (tiny_model, model.path)
     )

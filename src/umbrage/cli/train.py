@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from umbrage.cli import label_options, options
+from umbrage.cli import file_options, label_options, options
 from umbrage.cli.figures import print_lines, print_table
 from umbrage.cli.recipes import Cache, Profiles, Seeds, Settings, train_recipe
 from umbrage.cli.terminal import printable
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _FOR_A_FILE = (
     *("label_column", "text_column", "negative", "split_column", "group_column"),
-    *("encoder", "epochs", "check_only"),
+    *("encoder", "epochs", "check_only", "encoding", "separator", "header", "sheet"),
 )
 _FOR_A_RECIPE = ("data", "profile", "settings", "seeds", "cache")
 
@@ -54,6 +54,10 @@ def train(
         bool, typer.Option("--check-only", help="Check the data, and train nothing.")
     ] = False,
     threads: options.Threads = None,
+    encoding: file_options.Encoding = None,
+    separator: file_options.Separator = None,
+    header: file_options.Header = None,
+    sheet: file_options.Sheet = None,
     recipe: Annotated[
         str | None, typer.Option(metavar="NAME|FILE.toml", help="Run a recipe in place of FILE.")
     ] = None,
@@ -89,6 +93,7 @@ def train(
             )
     elif file is not None:
         from umbrage.data.labelled import read_labelled
+        from umbrage.tables import Hints
         from umbrage.workflow.building import check_output
         from umbrage.workflow.own_labels import carry_out
         from umbrage.workflow.planning import plan_training
@@ -103,6 +108,7 @@ def train(
             negative=negative or (),
             split_column=split_column,
             group_column=group_column,
+            hints=Hints(None, encoding, separator, header, sheet),
         )
         plan = plan_training(labelled, encoder, epochs, seed or 0)
         _print_plan(plan)

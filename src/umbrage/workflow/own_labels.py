@@ -11,6 +11,7 @@ from umbrage.bundle import ModelFolder
 from umbrage.data.labelled import read_labelled
 from umbrage.errors import needs_extra
 from umbrage.recipe.base import BUNDLED_NAME
+from umbrage.tables import Hints
 from umbrage.workflow.building import building, check_output
 from umbrage.workflow.card import as_text, markdown_table, write_card
 from umbrage.workflow.held_out import HeldOut, measure
@@ -39,6 +40,7 @@ def train_model(
     negative: str | Sequence[str] = (),
     split_column: str | None = None,
     group_column: str | None = None,
+    hints: Hints | None = None,
     encoder: str | os.PathLike[str] = BUNDLED_NAME,
     epochs: int | None = None,
     seed: int = 0,
@@ -54,6 +56,7 @@ def train_model(
         negative=negative,
         split_column=split_column,
         group_column=group_column,
+        hints=hints,
     )
     plan = plan_training(labelled, os.fspath(encoder), epochs, seed)
     for note in plan.notes:

@@ -1,7 +1,6 @@
-"""Run a recipe: train its members, export them, fit thresholds and write the card."""
+"""Run a recipe: train its members, export them and fit thresholds."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from umbrage.bundle import Manifest, ModelFolder
 from umbrage.data.examples import Example
@@ -9,24 +8,14 @@ from umbrage.evaluate.thresholds import DEFAULT_THRESHOLD
 from umbrage.export.member import export_member
 from umbrage.recipe.schema import Recipe
 from umbrage.train.member import train_member
-from umbrage.workflow.building import Site, building
-from umbrage.workflow.card import write_card
+from umbrage.workflow.building import Site
 from umbrage.workflow.fitting import fit_thresholds
-from umbrage.workflow.progress import Watch, unwatched
-
-
-def run_recipe(
-    recipe: Recipe, examples: Sequence[Example], output: Path, watch: Watch = unwatched
-) -> ModelFolder:
-    with building(output) as site:
-        write_card(build_model(recipe, examples, site, watch), recipe, examples)
-    return ModelFolder.open(output)
+from umbrage.workflow.progress import Watch
 
 
 def build_model(
     recipe: Recipe, examples: Sequence[Example], site: Site, watch: Watch
 ) -> ModelFolder:
-    """All but the card."""
     entries = []
     for member in recipe.members:
         trained = train_member(
