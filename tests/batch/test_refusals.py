@@ -36,5 +36,5 @@ def test_a_text_past_the_limit_is_named(scan, tmp_path):
 
 def test_a_private_input_gives_a_private_result(scan, comments, tmp_path):
     comments.chmod(0o600)
-    scan(comments)
-    assert stat.S_IMODE((tmp_path / "comments.umbrage.csv").stat().st_mode) == 0o600
+    scan(comments, "--report", "report.html")
+    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()} == {0o600}

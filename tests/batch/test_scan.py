@@ -124,6 +124,13 @@ def test_the_result_opens_where_the_input_was_saved(scan, tmp_path):
     assert (tmp_path / "in.umbrage.csv").read_text("utf-8").startswith("\ufeffid;text;umbrage_")
 
 
+@pytest.mark.parametrize(("name", "contents"), [("a.csv", "id,text\n"), ("a.json", "[]")])
+def test_an_export_with_no_comments(scan, tmp_path, name, contents):
+    (tmp_path / name).write_text(contents)
+    assert "Scanned 0 rows" in scan(name, "-o", "out.csv", "--report", "report.html").out
+    assert "umbrage_flagged" in (tmp_path / "out.csv").read_text()
+
+
 def test_a_folder(scan, comments, many, tmp_path):
     (tmp_path / "in" / "april").mkdir(parents=True)
     comments.rename(tmp_path / "in" / "march.csv")

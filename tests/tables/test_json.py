@@ -34,6 +34,12 @@ def test_values_come_out_as_they_went_in(save, cells, tmp_path):
     assert (tmp_path / "out.jsonl").read_text("utf-8") == line
 
 
+def test_values_that_parquet_has_no_type_for_become_text(save, cells, tmp_path):
+    line = '{"n": 1e999999999999999999999, "\\ud83d": "\\ud83d"}'
+    write_table(tmp_path / "out.parquet", cells(save(line, "in.jsonl")))
+    assert cells(tmp_path / "out.parquet") == [{"n": "1e" + "9" * 21, "\\ud83d": "\\ud83d"}]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [

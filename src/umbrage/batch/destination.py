@@ -44,7 +44,7 @@ def building(
             yield Destination(file, journal, scratch)
             file.flush()
             os.fsync(file.fileno())
-        _keep_private(scratch / "output", [output, *map(Path, inputs)])
+        keep_private(scratch / "output", [output, *map(Path, inputs)])
         (scratch / "output").replace(output.resolve())
     finally:
         # On a full disk, this frees the room in which the journal is saved.
@@ -72,7 +72,7 @@ def disk_errors(output: Path | None) -> Iterator[None]:
         ) from error
 
 
-def _keep_private(file: Path, models: list[Path]) -> None:
+def keep_private(file: Path, models: list[Path]) -> None:
     """Whoever could not read the input, or the file that is replaced, cannot read this one."""
     mode = stat.S_IMODE(file.stat().st_mode)
     for model in models:

@@ -20,7 +20,7 @@ _scale = partial(typer.Option, rich_help_panel="Large jobs")
 def scan(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE...", help="Files or folders, or - for standard input."),
+        typer.Argument(metavar="FILE", help="Files or folders, or - for standard input."),
     ] = None,
     output: Annotated[
         str | None,
@@ -40,7 +40,7 @@ def scan(
     language: options.Language = None,
     threads: options.Threads = None,
     only_flagged: Annotated[
-        bool, _results("--only-flagged", "--flagged-only", help="Write only the flagged rows.")
+        bool, _results("--only-flagged", help="Write only the flagged rows.")
     ] = False,
     worst_first: Annotated[
         bool, _results("--worst-first", help="Sort the rows, the worst at the top.")
@@ -65,7 +65,7 @@ def scan(
         bool, _results("--sub-labels", help="Add a score for each sub-label too.")
     ] = False,
     output_format: Annotated[
-        Format | None, _results(help="Default: by the output's name, or as the input.")
+        Format | None, _results(metavar="FORMAT", help="csv, tsv, jsonl, json, parquet or xlsx.")
     ] = None,
     no_escape: Annotated[
         bool, _results("--no-escape", help="In CSV and TSV, put no ' before =, +, - and @.")
@@ -73,7 +73,9 @@ def scan(
     keep_going: Annotated[
         bool, _reading("--keep-going", help="Mark damaged rows in umbrage_status, and go on.")
     ] = False,
-    input_format: Annotated[Format | None, _reading(help="Default: by name and content.")] = None,
+    input_format: Annotated[
+        Format | None, _reading(metavar="FORMAT", help="The same, or txt for a text on each line.")
+    ] = None,
     encoding: file_options.Encoding = None,
     separator: file_options.Separator = None,
     header: file_options.Header = None,
@@ -84,6 +86,7 @@ def scan(
     device: Annotated[Literal["cpu", "cuda"], _scale(help="cuda scores on a GPU.")] = "cpu",
 ) -> None:
     """Judge every comment in a file, and write it back with the verdicts added."""
+    from umbrage.batch.destination import keep_private
     from umbrage.batch.job import Job
     from umbrage.batch.outcomes import Question
     from umbrage.batch.plan import plan
@@ -99,7 +102,8 @@ def scan(
         raise UmbrageError("--totals needs a column.\nName one with --group-by.")
     if totals:
         Style.of(totals)
-    tasks = plan(files or ["-"], output, output_format, [path for path in (totals, report) if path])
+    digests = [path for path in (totals, report) if path]
+    tasks = plan(files or ["-"], output, output_format, digests)
     settings = Settings(
         text_column=text_column,
         hints=Hints(input_format, encoding, separator, header, sheet),
@@ -129,12 +133,13 @@ def scan(
         summary = job.run(tasks)
     if totals:
         write_table(totals, summary.totals_table(), summary.totals_columns())
-        summary.outputs.append(totals)
     if report:
         from umbrage.report.scan import write_scan_report
 
         write_scan_report(report, summary, detector.model.manifest.name)
-        summary.outputs.append(report)
+    for path in digests:
+        keep_private(path, [Path(name) for name in summary.inputs])
+        summary.outputs.append(path)
     scan_display.print_summary(summary, only_flagged, to_stderr=not to_files)
 
 

@@ -15,7 +15,7 @@ Forward = Callable[[NDArray[np.int64], NDArray[np.int64]], Scores]
 
 _BATCH_TOKENS = 32_768
 # In logits. The int8 graph rounds its activations, so its scores stray from a float network's.
-_CLOSE_CALL = 0.25
+_CLOSE_CALL = 0.15
 
 
 class BatchScorer(MemberScorer):

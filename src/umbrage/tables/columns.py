@@ -87,7 +87,8 @@ def text_candidates(columns: list[Column], sample: list[Row]) -> list[Column]:
     ]
     most = max((wordiness[column] for column in prose), default=0)
     wordiest = [column for column in prose if wordiness[column] * _CLEAR_LEAD > most]
-    return unsure + wordiest or [column for column in named if fold(column.name) == "text"]
+    wordless = [column for column in named if fold(column.name) == "text" or len(columns) == 1]
+    return unsure + wordiest or wordless
 
 
 def _wordiness(texts: list[str]) -> float:

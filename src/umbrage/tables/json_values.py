@@ -2,6 +2,7 @@
 
 import json
 from datetime import date, time
+from decimal import Decimal, InvalidOperation
 from json.encoder import encode_basestring
 from typing import Any, Self
 
@@ -21,6 +22,18 @@ class WrittenNumber(float):
 
     def __repr__(self) -> str:
         return self.digits
+
+    def is_exact(self) -> bool:
+        """Whether the float alone would give the same number back."""
+        try:
+            return Decimal(self.digits) == Decimal(float.__repr__(self)) or self != self
+        except InvalidOperation:
+            return False
+
+
+def to_utf8(text: str) -> bytes:
+    """Half of a surrogate pair, which JSON allows, has no UTF-8 form and is written as there."""
+    return text.encode(errors="backslashreplace")
 
 
 def to_json(value: Any) -> str:

@@ -1,22 +1,27 @@
 """Read and write Parquet."""
 
+import os
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import IO, Any
+
+# Arrow's own allocator holds on to some 50 MB that it has finished with.
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from umbrage.errors import UmbrageError
 from umbrage.tables import limits
-from umbrage.tables.json_values import as_text
+from umbrage.tables.json_values import as_text, to_utf8
 from umbrage.tables.names import unique_names
 from umbrage.tables.rows import Contents, Context, Row
 from umbrage.tables.shape import LongInteger, Shape
 
 _READ_ROWS = 256
-_GROUP_ROWS = 8192
-_GROUP_CHARACTERS = 8_000_000
+_BATCH_ROWS = 1024
+_BATCH_CHARACTERS = 1_000_000
+_GROUP_BYTES = 12_000_000
 _TYPES = {
     bool: pa.bool_(),
     int: pa.int64(),
@@ -48,9 +53,17 @@ def read_parquet(file: IO[bytes], context: Context) -> Contents:
 def write_parquet(file: IO[bytes], shape: Shape, rows: Iterable[dict[str, Any]]) -> None:
     schema = pa.schema([_field(name, shape) for name in shape.header])
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        for group in _groups(rows):
-            arrays = [_array([row.get(each.name) for row in group], each.type) for each in schema]
-            writer.write_batch(pa.record_batch(arrays, schema=schema))
+        # Arrow's batches are far smaller than Python's rows, so a row group is gathered in them.
+        group: list[Any] = []
+        for batch in _batches(rows):
+            columns = ([row.get(name) for row in batch] for name in shape.header)
+            arrays = list(map(_array, columns, schema.types))
+            group.append(pa.record_batch(arrays, schema=schema))
+            if sum(part.get_total_buffer_size() for part in group) >= _GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(group))
+                group.clear()
+        if group:
+            writer.write_table(pa.Table.from_batches(group))
 
 
 def _batch_rows(groups: list[Any]) -> int:
@@ -91,33 +104,27 @@ def _carrier(kind: Any) -> Any:
 def _field(name: str, shape: Shape) -> Any:
     if name in shape.schema:
         return shape.schema[name].with_name(name)
-    return pa.field(name, _TYPES.get(shape.types.get(name, str), pa.string()))
+    return pa.field(to_utf8(name), _TYPES.get(shape.types.get(name, str), pa.string()))
 
 
 def _array(values: list[Any], kind: Any) -> Any:
     if kind == pa.string():
-        # Half of a surrogate pair, which JSON allows, has no UTF-8 form.
-        values = [
-            None if value is None else as_text(value).encode(errors="backslashreplace")
-            for value in values
-        ]
+        values = [None if value is None else to_utf8(as_text(value)) for value in values]
     array = pa.array(values, _carrier(kind))
     return array if array.type == kind else array.cast(kind)
 
 
-def _groups(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
-    group: list[dict[str, Any]] = []
+def _batches(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
+    batch: list[dict[str, Any]] = []
     characters = 0
     for row in rows:
-        group.append(row)
-        characters += sum(
-            len(cell) if isinstance(cell, str | bytes) else 8 for cell in row.values()
-        )
-        if len(group) >= _GROUP_ROWS or characters >= _GROUP_CHARACTERS:
-            yield group
-            group, characters = [], 0
-    if group:
-        yield group
+        batch.append(row)
+        characters += sum(len(cell) for cell in row.values() if isinstance(cell, str | bytes))
+        if len(batch) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def _damaged(place: str, error: Exception) -> UmbrageError:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from decimal import Decimal
 from typing import Any
 
 from umbrage.tables.json_values import WrittenNumber
@@ -52,8 +51,7 @@ class Shape:
 
 def _type(cell: Any) -> type:
     if isinstance(cell, WrittenNumber):
-        exact = len(cell.digits) < 30 and Decimal(cell.digits) == Decimal(float.__repr__(cell))
-        return float if exact or cell != cell else str
+        return float if cell.is_exact() else str
     if type(cell) is int and abs(cell) > 2**53:
         return LongInteger if abs(cell) < 2**63 else str
     return str if isinstance(cell, datetime) and cell.tzinfo else type(cell)

@@ -88,6 +88,9 @@ class Table:
 
     def text_column(self, name: str | None = None) -> Column:
         """The named column, or else the one whose name and content say that it is the text."""
+        if not self._first and self.contents.format == "json":
+            # An empty array is a whole export with no comments, and with no columns to search.
+            return Column((name or "text",))
         if name is not None:
             return self._with_spill(self.column(name))
         found = text_candidates(self._columns, self.sample)

@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from umbrage.errors import UmbrageError
 from umbrage.tables import limits
-from umbrage.tables.json_values import as_text
+from umbrage.tables.json_values import as_text, to_utf8
 from umbrage.tables.shape import Shape
 from umbrage.tables.spool import Cells
 
@@ -74,7 +74,7 @@ class _Sheet:
             elif type(cell) in self._times and _is_local_time(cell):
                 self._sheet.write_datetime(self._row, column, cell, self._times[type(cell)])
             elif text := as_text(cell):
-                self._write_text(column, text.encode(errors="backslashreplace").decode())
+                self._write_text(column, to_utf8(text).decode())
         self._row += 1
 
     def add_filter(self, columns: int) -> None:

@@ -15,7 +15,7 @@ from umbrage.files import whole_or_nothing
 from umbrage.tables.delimited import OWN_PREFIX
 from umbrage.tables.formats import FORMATS, compression_of, format_of
 from umbrage.tables.formulas import escape_formula
-from umbrage.tables.json_values import as_text, to_json
+from umbrage.tables.json_values import as_text, to_json, to_utf8
 from umbrage.tables.rows import Format
 from umbrage.tables.shape import Shape
 from umbrage.tables.spool import Cells, spooled
@@ -56,7 +56,7 @@ def write_rows(
         if style.format in ("json", "jsonl"):
             lines = _json_lines(rows) if style.format == "jsonl" else _json_array(rows)
             for line in lines:
-                file.write(_encode(line))
+                file.write(to_utf8(line))
             return
         if not shape.complete:
             rows = stack.enter_context(spooled(_widening(shape, rows), scratch))
@@ -100,15 +100,10 @@ def _write_delimited(file: IO[bytes], style: Style, shape: Shape, rows: Iterable
     if style.byte_order_mark:
         file.write(codecs.BOM_UTF8)
     # csv quotes a cell's CR only if rows end in CRLF, so they do until they are written.
-    sink = SimpleNamespace(write=lambda line: file.write(_encode(f"{line[:-2]}\n")))
+    sink = SimpleNamespace(write=lambda line: file.write(to_utf8(f"{line[:-2]}\n")))
     writer = csv.writer(sink, delimiter=style.separator or ("," if style.format == "csv" else "\t"))
     writer.writerow(map(shown, shape.header.values()))
     writer.writerows(map(shown, map(cells.get, shape.header)) for cells in rows)
-
-
-def _encode(text: str) -> bytes:
-    # Half of a surrogate pair has no UTF-8 form. This writes it as JSON does.
-    return text.encode(errors="backslashreplace")
 
 
 def _compressing(file: Any, compression: str) -> Any:
