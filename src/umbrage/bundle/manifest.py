@@ -29,8 +29,10 @@ class Windows(Strict):
     """A longer one is read in pieces of this size..."""
     overlap: int = Field(ge=0)
     """...that share at least this much."""
-    allowance: NonNegativeFloat = 0.0
-    """Each piece is a new chance of a false alarm, so logits fall by this times ln(pieces)."""
+    allowance: NonNegativeFloat = 1.0
+    """Each piece is a new chance of a false alarm, so past `free` of them a text's odds are
+    divided by pieces / free, to this power."""
+    free: int = Field(20, ge=1)
 
     @model_validator(mode="after")
     def _check_overlap(self) -> Self:

@@ -1,5 +1,6 @@
 """The `umbrage` program. Command files import their heavy parts late, so that it starts quickly."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -47,6 +48,9 @@ def _umbrage(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A comment's emoji must not crash a terminal that cannot show it.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="umbrage")
     except UmbrageError as error:

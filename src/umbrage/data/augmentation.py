@@ -1,4 +1,4 @@
-"""Named ways to vary an example. None of them changes a negation, or a group's name in abuse."""
+"""Named ways to vary an example. None changes a negation, nor a group without its labels."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,6 +10,7 @@ import numpy as np
 
 from umbrage.data import groups
 from umbrage.data.examples import Example, strongest_target
+from umbrage.data.retargeting import retarget
 from umbrage.data.words import (
     Alternatives,
     Embed,
@@ -21,7 +22,7 @@ from umbrage.labels import LabelTree
 from umbrage.recipe.stage import Augmentation, Stage
 
 _HARMLESS = 0.1
-_BURIED_WORDS = (25, 55)
+_BURIED_WORDS = (18, 42)
 _SOMEONE_CLOSE = re.compile(
     r"\b(my|our) (?=(?:best |old |new )?(?:friend|brother|sister|mom|mum|dad|mother|father|wife|"
     r"husband|son|daughter|cousin|uncle|aunt|neighbou?r|co-?worker|boss|roommate|teacher|family|"
@@ -36,7 +37,7 @@ _LONG_WORD = re.compile(r"\b[a-z]{5,}\b(?!')")
 _NEGATIONS = frozenset({"never", "cannot", "neither", "nothing", "nobody", "without"})
 _CONTENT_WORD = re.compile(r"\b[a-z]{4,}\b(?!['’])")
 _ANY_NEGATION = re.compile(
-    rf"\b(?:no|non|none|not|nor|cant|wont|dont|didnt|doesnt|isnt|{'|'.join(_NEGATIONS)})\b"
+    rf"\b(?:no|non|none|not|nor|cant|wont|dont|didnt|doesnt|isnt|{'|'.join(_NEGATIONS)})\b|n['’]t\b"
 )
 _REPLACED_SHARE = 0.1
 
@@ -66,6 +67,7 @@ class Augmenter:
             "name_group": self._name_group,
             "swap_group": self._swap_group,
             "typo": self._typo,
+            "drop_words": self._drop_words,
             "synonyms": lambda example: self._replace_words(example.text, self._synonyms),
             "neighbours": lambda example: self._replace_words(example.text, self._neighbours),
         }
@@ -78,6 +80,8 @@ class Augmenter:
         return example
 
     def change(self, example: Example, augmentation: str) -> Example:
+        if augmentation == "retarget":
+            return retarget(example, self.tree, self.random)
         text = self._parts[augmentation](example)
         return example if text == example.text else replace(example, text=text, marked=None)
 
@@ -129,6 +133,17 @@ class Augmenter:
             ]
         )
 
+    def _drop_words(self, example: Example) -> str:
+        """Lose a tenth of the words of a longer text, so that it cannot be learnt by heart."""
+        words = example.text.split()
+        if len(words) < 1 / _REPLACED_SHARE or example.marked:
+            return example.text
+        return " ".join(
+            word
+            for word in words
+            if self.random.random() > _REPLACED_SHARE or _is_essential(word.lower())
+        )
+
     def _replace_words(self, text: str, alternatives: Alternatives) -> str:
         """Put alternatives in the place of a tenth of the words, and of at least one."""
         choices = [
@@ -158,6 +173,8 @@ def _is_replaceable(word: str) -> bool:
     # WordNet takes "will" for a testament, and "have" for a rich person.
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    return not (
-        word in ENGLISH_STOP_WORDS or _ANY_NEGATION.search(word) or groups.ANY_GROUP.search(word)
-    )
+    return word not in ENGLISH_STOP_WORDS and not _is_essential(word)
+
+
+def _is_essential(word: str) -> bool:
+    return bool(_ANY_NEGATION.search(word) or groups.ANY_GROUP.search(word))

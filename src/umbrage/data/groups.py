@@ -15,3 +15,24 @@ PLURALS = (
 )
 WOMEN = re.compile(r"\b(?:wom[ae]n|females?|girls?|lad(?:y|ies)|wi[fv]es?|feminists?)\b", re.I)
 ANY_GROUP = re.compile(rf"\b(?:{'|'.join(ADJECTIVES + PLURALS)})s?\b|{WOMEN.pattern}", re.I)
+
+NAMES_BY_LABEL = {
+    "sexism": ("women", "females", "girls"),
+    "homophobia": ("gays", "gay people", "gay men", "lesbians", "homosexuals", "bisexuals"),
+    "transphobia": ("trans people", "transgender people", "trans women", "non-binary people"),
+    "racism": (
+        "blacks",
+        "black people",
+        "asians",
+        "chinese people",
+        "arabs",
+        "africans",
+        "indians",
+    ),
+    "religious_hate": ("muslims", "muslim people", "jews", "jewish people", "hindus", "christians"),
+    "xenophobia": ("immigrants", "refugees", "migrants", "foreigners", "asylum seekers"),
+    "ableism": (
+        *("disabled people", "the disabled", "people with disabilities", "autistic people"),
+        *("deaf people", "wheelchair users", "mentally ill people", "handicapped people"),
+    ),
+}

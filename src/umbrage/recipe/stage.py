@@ -7,7 +7,9 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from umbrage.schema import Strict
 
-AugmentationName = Literal["bury", "name_group", "swap_group", "typo", "synonyms", "neighbours"]
+AugmentationName = Literal[
+    "bury", "name_group", "swap_group", "retarget", "typo", "drop_words", "synonyms", "neighbours"
+]
 Decay = Annotated[float, Field(ge=0, lt=1)]
 
 

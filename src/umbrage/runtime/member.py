@@ -80,7 +80,7 @@ class MemberScorer:
     def _merge(self, pieces: list[Scores]) -> Scores:
         if len(pieces) == 1:
             return pieces[0]
-        return windows.merge(np.stack(pieces), self.tree, self.entry.windows.allowance)
+        return windows.merge(np.stack(pieces), self.tree, self.entry.windows)
 
     def _run(self, outputs: list[str], ids: list[int], bounds: dict[str, Scores]) -> list[Scores]:
         # One text per run: int8 scales are computed over the whole input, so a batch would let

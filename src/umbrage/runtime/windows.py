@@ -7,6 +7,9 @@ import numpy as np
 from umbrage.bundle.manifest import Windows
 from umbrage.labels import ROOT, LabelTree, Scores
 
+# No amount of padding may hide blatant abuse.
+_LARGEST_DIVISOR = 10
+
 
 def cut(tokens: int, special: int, windows: Windows) -> list[slice]:
     """Evenly spaced pieces of full size that cover every token."""
@@ -18,11 +21,11 @@ def cut(tokens: int, special: int, windows: Windows) -> list[slice]:
     return [slice(start, start + size) for start in starts]
 
 
-def merge(pieces: Scores, tree: LabelTree, allowance: float) -> Scores:
+def merge(pieces: Scores, tree: LabelTree, windows: Windows) -> Scores:
     """Each top-level label's worst piece speaks for it, and for the labels below it."""
     if ROOT in tree.exclusive and tree.negative is None:
         return np.asarray(pieces.mean(axis=0))
-    odds_divisor = len(pieces) ** allowance
+    odds_divisor = min(max(1, len(pieces) / windows.free) ** windows.allowance, _LARGEST_DIVISOR)
     if tree.negative is not None:
         fine = tree.names.index(tree.negative)
         merged = pieces[pieces[:, fine].argmin()].copy()

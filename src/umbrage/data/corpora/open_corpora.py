@@ -65,9 +65,10 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
 
 
 def _hate(table: pd.DataFrame) -> pd.DataFrame:
+    unread = table.model_identity_hate.isna()
     about_nobody = (
         table.source.isin(_EVERYDAY)
-        & (table.model_identity_hate < 0.1)
+        & table.model_identity_hate.lt(0.1).mask(unread, table.source == "goemotions")
         & ~(table.model_sexism > 0.5)
         & ~table.text.map(lambda text: bool(groups.ANY_GROUP.search(text)))
     )
@@ -104,13 +105,13 @@ def _toxicity(table: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     labels = ["toxicity", "severe_toxicity", "profanity", "insult", "threat"]
     taught = pd.DataFrame({label: table[f"model_{label}"].astype(float) for label in labels})
 
-    # The teacher calls any swear word toxic. Swearing at nobody stays just below the line.
+    # The teacher calls any swear word toxic. Swearing at nobody stays below the line.
     aims = [taught.insult * 1.4, taught.threat, table.model_identity_hate, known.hate, known.sexism]
     aimed = pd.concat(aims, axis="columns").max(axis="columns").clip(0, 1)
-    taught["toxicity"] *= 1 - 0.65 * taught.profanity * (1 - aimed)
+    taught["toxicity"] *= 1 - 0.8 * taught.profanity * (1 - aimed)
 
     # It also misses abuse without rude words, which people saw.
-    pulls = {"toxicity": np.where(table.hate == 1, 0.25, 0.5), "insult": 0.45, "threat": 0.8}
+    pulls = {"toxicity": np.where(table.hate == 1, 0.25, 0.7), "insult": 0.45, "threat": 0.8}
     for label, pull in pulls.items():
         taught[label] += pull * (1 - taught[label]) * (table[label] == 1)
     taught["threat"] = taught.threat.mask(taught.threat.isna() & (table.threat == 1), 0.8)

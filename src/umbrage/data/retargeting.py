@@ -1,0 +1,38 @@
+"""Say the same thing of another group, and move the labels with it.
+
+Corpora hold much hate at a few groups and little at the rest. A model then takes some names for
+abuse in themselves, and misses abuse at others.
+"""
+
+import re
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from umbrage.data.examples import Example
+from umbrage.data.groups import ANY_GROUP, NAMES_BY_LABEL
+from umbrage.errors import UmbrageError
+from umbrage.labels import LabelTree
+
+_LABELS = {name: label for label, names in NAMES_BY_LABEL.items() for name in names}
+_NAME = re.compile(rf"\b(?:{'|'.join(sorted(_LABELS, key=len, reverse=True))})\b", re.IGNORECASE)
+
+
+def retarget(example: Example, tree: LabelTree, random: Random) -> Example:
+    """Only a text that names one group, once, and whose `hate` is known, is changed."""
+    if not {"hate", *NAMES_BY_LABEL} <= {*tree.names}:
+        raise UmbrageError("The augmentation `retarget` needs the bundled model's labels.")
+    hate = example.targets[tree.names.index("hate")]
+    named = _NAME.findall(example.text)
+    if np.isnan(hate) or len(named) != 1 or ANY_GROUP.search(_NAME.sub("", example.text)):
+        return example
+    new = random.choice(list(NAMES_BY_LABEL))
+    targets = example.targets.copy()
+    # A slur or a stereotype may still point at the old group, so its label becomes unknown.
+    targets[tree.columns(list(NAMES_BY_LABEL))] = 0
+    targets[tree.names.index(_LABELS[named[0].lower()])] = np.nan if hate >= 0.5 else 0
+    targets[tree.names.index(new)] = hate
+    targets[["/" in name for name in tree.names]] = np.nan
+    text = _NAME.sub(random.choice(NAMES_BY_LABEL[new]), example.text)
+    return replace(example, text=text, targets=targets, marked=None)
