@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import dask.config
 from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, get_worker
 from distributed.client import ClosedClientError
 
@@ -28,6 +29,14 @@ _WORKER_SECONDS = 300
 _SHARD_TEXTS = 400
 _SHARD_CHARACTERS = 250_000
 _SHARDS_PER_THREAD = 3
+# What Dask measures for its dashboard would take time from the cores that score.
+_UNWATCHED = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.worker.memory.monitor-interval": "2s",
+}
 
 
 class ModelPlugin(WorkerPlugin):
@@ -81,17 +90,22 @@ def on_cluster(
         yield lambda texts: _scatter(client, plugin.name, question, texts)
 
 
-def _local_cluster(workers: int | None) -> Any:
+@contextmanager
+def _local_cluster(workers: int | None) -> Iterator[LocalCluster]:
     # Dask runs whatever code it is sent, so nothing may listen beyond this machine.
-    return LocalCluster(
-        n_workers=workers or available_cores(),
-        threads_per_worker=1,
-        host=_LOOPBACK,
-        dashboard_address=f"{_LOOPBACK}:0",
-        worker_dashboard_address=f"{_LOOPBACK}:0",
-        scheduler_kwargs={"dashboard": False},
-        silence_logs=logging.CRITICAL,
-    )
+    with (
+        dask.config.set(_UNWATCHED),
+        LocalCluster(
+            n_workers=workers or available_cores(),
+            threads_per_worker=1,
+            host=_LOOPBACK,
+            dashboard_address=f"{_LOOPBACK}:0",
+            worker_dashboard_address=f"{_LOOPBACK}:0",
+            scheduler_kwargs={"dashboard": False},
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+    ):
+        yield cluster
 
 
 def _remove(client: Any, name: str) -> None:
