@@ -171,3 +171,32 @@ def test_any_model_can_be_distilled(umbrage_command, tiny_model, tiny_encoder, c
     umbrage_command("distil", tiny_model, texts, "-o", fast, "--cache", cache, *settings)
     assert umbrage.load(fast).check("that post is idiot").labels == ["rude"]
     assert json.loads((fast / "scores.json").read_text())["scores"][-1]["mean"] > 0.8
+
+
+def test_a_recipe_of_your_own_with_a_model_as_its_teacher(train, tiny_model, tmp_path):
+    # The file never calls a text rude, so only the teacher can teach that.
+    rows = ([text, int(label == "spam/links")] for text, label in toy_rows(200))
+    write_rows(tmp_path / "decisions.csv", [["text", "removed"], *rows])
+    (tmp_path / "own.toml").write_text(
+        """
+        name = "forum"
+        data = [{ corpus = "table", path = "./decisions.csv", hold_out = ["dev"] }]
+        task.names = ["removed", "rude"]
+        members = [{ network.encoder = "", stage = {} }]
+        """
+    )
+    changes = [*LEARN, f"teacher.model={tiny_model}", 'data.0.label_columns=["removed"]']
+    detector = umbrage.load(train(tmp_path / "own.toml", changes=changes).folder)
+    assert detector.check("that post is idiot").labels == ["rude"]
+    assert detector.check("click this post here").labels == ["removed"]
+
+
+def test_without_the_test_file_the_submission_is_for_dev(train):
+    folder = train("aliedalat-1", *CPU, changes=["data.1.path=absent.tsv"]).folder
+    assert re.fullmatch(r"([01]\n){22}", (folder / "submission/task1.txt").read_text())
+
+
+def test_with_nothing_held_out_there_is_a_model_and_no_score(train):
+    result = train("just-one-b", *CPU, changes=["data.edos.split=train"])
+    assert_usable(result.folder)
+    assert result.scores == {}

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from umbrage.cli.figures import print_table
+from umbrage.cli.options import Threads
 from umbrage.cli.terminal import printable
 from umbrage.errors import needs_extra
 
@@ -43,12 +45,11 @@ def _list_recipes(context: typer.Context) -> None:
         return
     from umbrage.recipe.loading import built_in_recipes, read_settings
 
-    rows = [["Recipe", "Profiles", "What it is"]]
     for name, path in built_in_recipes().items():
         settings = read_settings(path)
         profiles = ", ".join(["full", *settings.get("profiles", ())])
-        rows.append([name, profiles, settings["description"].partition(". ")[0].rstrip(".")])
-    _print_table(rows)
+        summary = settings["description"].partition(". ")[0].rstrip(".")
+        typer.echo(f"{name:15}{summary}.\n{'':15}Profiles: {profiles}.")
 
 
 @recipes.command()
@@ -78,16 +79,13 @@ def train_recipe(
     settings: Sequence[str] = (),
     seeds: int = 1,
     cache: Path | None = None,
+    threads: int | None = None,
 ) -> None:
     with needs_extra("train", "Training"):
         from umbrage.workflow.recipes.preparing import prepare
 
-        _run(
-            lambda _: prepare(recipe, data or Path(), profiles, settings, _say),
-            output,
-            cache,
-            seeds,
-        )
+        prepared = partial(prepare, recipe, data or Path(), profiles, settings, _say)
+        _run(lambda _: prepared(), output, cache, threads, seeds)
 
 
 def distil(
@@ -99,26 +97,31 @@ def distil(
     ] = None,
     settings: Settings = None,
     cache: Cache = None,
+    threads: Threads = None,
 ) -> None:
     """Turn a slow model, such as an ensemble, into a fast one."""
     with needs_extra("train", "Distilling"):
         from umbrage.workflow.recipes.distilling import prepare_student
 
-        _run(
-            partial(prepare_student, teacher, files, text_column, settings or ()), output, cache, 1
-        )
+        prepare = partial(prepare_student, teacher, files, text_column, settings or ())
+        _run(prepare, output, cache, threads)
 
 
 def _run(
-    prepare: Callable[["MemberCache"], "Prepared"], output: Path, folder: Path | None, seeds: int
+    prepare: Callable[["MemberCache"], "Prepared"],
+    output: Path,
+    folder: Path | None,
+    threads: int | None,
+    seeds: int = 1,
 ) -> None:
     from umbrage.workflow.building import check_output
     from umbrage.workflow.progress import training_progress
     from umbrage.workflow.recipes.cache import Cache, default_folder
+    from umbrage.workflow.threads import using_threads
 
     check_output(output)
-    with training_progress() as watch:
-        cache = Cache(folder or default_folder(), watch)
+    with using_threads(threads), training_progress() as watch:
+        cache = Cache(folder or default_folder(), watch, threads)
         prepared = prepare(cache)
         # Only now, so that a fault is reported without the wait for torch.
         from umbrage.workflow.recipes.experiment import run_experiment
@@ -126,15 +129,10 @@ def _run(
 
         found = run_experiment(prepared.recipe, prepared.examples, output, cache, seeds)
     if found:
-        _print_table(score_table(prepared.recipe, found))
+        header, *rows = score_table(prepared.recipe, found)
+        print_table(header, rows)
     _say(f"Wrote {output}. Its members are also kept in {cache.folder}, for reruns.")
 
 
 def _say(message: str) -> None:
     typer.echo(printable(message), err=True)
-
-
-def _print_table(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        typer.echo(printable("  ".join(map(str.ljust, row, widths)).rstrip()))

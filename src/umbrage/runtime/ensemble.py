@@ -13,7 +13,8 @@ _TIE_BREAK = 1e-3
 
 
 def average(scores: Scores, ensemble: Ensemble, _: LabelTree) -> Scores:
-    return np.asarray(np.average(scores, axis=0, weights=ensemble.weights or None), np.float32)
+    weights = np.array(ensemble.weights or [1] * len(scores), dtype=np.float32)
+    return np.asarray((scores * weights[:, None, None]).sum(0) / weights.sum())
 
 
 def vote(scores: Scores, ensemble: Ensemble, tree: LabelTree) -> Scores:

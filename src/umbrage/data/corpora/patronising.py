@@ -69,7 +69,11 @@ def _rows(path: Path, width: int, skipped: int = 0) -> Iterator[list[str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         reader = csv.reader(islice(file, skipped, None), delimiter="\t")
         try:
-            for cells in filter(any, reader):
+            for cells in reader:
+                if not "".join(cells).strip():
+                    continue
+                if not "".join(cells[width:]).strip():
+                    del cells[width:]
                 # After a quote that is never closed, the next rows would be read as text.
                 if len(cells) != width or re.search(r"\n\S+\t\S+\t", cells[4]):
                     line = reader.line_num + skipped

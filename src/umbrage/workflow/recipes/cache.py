@@ -39,9 +39,10 @@ def stamp(name: str | Path | None) -> list[object]:
 
 
 class Cache:
-    def __init__(self, folder: Path, watch: Watch) -> None:
+    def __init__(self, folder: Path, watch: Watch, threads: int | None = None) -> None:
         self.folder = folder
         self.watch = watch
+        self._threads = threads or available_cores()
 
     def model(self, key: str, build: Callable[[Site], object]) -> ModelFolder:
         path = self.folder / "members" / key
@@ -57,7 +58,7 @@ class Cache:
 
         def start() -> Compute:
             work = load_scorer(model, ()).score_many
-            return lambda some: np.stack(list(map_in_order(work, some, available_cores())))
+            return lambda some: np.stack(list(map_in_order(work, some, self._threads)))
 
         return self.rows(model.fingerprint, texts, start, title)
 
