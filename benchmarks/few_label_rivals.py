@@ -12,9 +12,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, logging
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+logging.disable_progress_bar()
 
 
 def tf_idf(train: pd.DataFrame, test: pd.DataFrame) -> np.ndarray:

@@ -13,7 +13,7 @@ from umbrage.export.checking import check_export
 from umbrage.export.member import export_member
 from umbrage.recipe.base import StoredMember
 from umbrage.runtime import load_scorer
-from umbrage.runtime.session import open_session
+from umbrage.runtime.graph import Graph, never_exit
 from umbrage.text import Lexicon, Normaliser
 from umbrage.train.encoders import adjust_config, drop_pooler
 from umbrage.train.evidence import token_weights
@@ -60,7 +60,8 @@ def export(folder, tiny_encoder, kind, config, architecture):
         drop_pooler(AutoModel.from_config(config)), member.network, recipe.task
     ).eval()
     tokenizer = Tokenizer.from_file(str(tiny_encoder / "tokenizer.json"))
-    trained = TrainedMember(network, tokenizer, Normaliser(member.normaliser, Lexicon()))
+    sample = [torch.randint(5, 90, (length,)).tolist() for length in range(2, 33)]
+    trained = TrainedMember(network, tokenizer, Normaliser(member.normaliser, Lexicon()), sample)
     manifest = Manifest(
         name="toy",
         languages=(),
@@ -85,14 +86,13 @@ def test_the_graph_and_its_restored_network_match_the_float_one(
 ):
     network, model = export(tmp_path, tiny_encoder, kind, config, architecture)
     graph = model.member_files("main").graph
-    session, restored = open_session(graph), restore(StoredMember.of(model)).network
-    assert (b"QAttention" in graph.read_bytes()) == fused
-    assert b"DynamicQuantizeMatMul" in graph.read_bytes()
-    no_exit = {"low": np.full(4, -1, "f"), "high": np.full(4, 2, "f")} if fused else {}
+    int8, restored = Graph(graph), restore(StoredMember.of(model)).network
+    assert int8.is_fused == fused
+    assert (b"MatMulIntegerToFloat" if fused else b"DynamicQuantizeMatMul") in graph.read_bytes()
     for length in (3, 11, 32):
         ids = torch.randint(5, 90, (1, length))
         expected = float_outputs(network, ids)
-        exported = session.run(["scores", "evidence"], {"ids": ids.numpy(), **no_exit})
+        exported = list(map(np.stack, int8.explained(ids.tolist(), never_exit(network.tree))))
         for found in (exported, float_outputs(restored, ids)):
             assert found[0] == pytest.approx(expected[0], abs=0.03)
             assert found[1] == pytest.approx(expected[1], abs=0.05)

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 import tiny
 import torch
+from sklearn.metrics import roc_auc_score
 
 from umbrage import UmbrageError
 from umbrage.data.examples import Example
 from umbrage.train.batches import RowEncoder, collate
 from umbrage.train.member import train_member
 
-RUDE, SPAM = 0, 1
+RUDE = 0
 
 
 class Stop(Exception):
@@ -115,6 +116,8 @@ def test_a_soft_label_is_learned_as_a_probability(train):
     ] == pytest.approx(0.6, abs=0.12)
 
 
-def test_the_probe_alone_learns_the_task(train):
+def test_the_probe_alone_ranks_the_toy_rows(train):
     trained = train(examples=tiny.toy_examples(400), probe=True, epochs=1, learning_rate=1e-9)
-    assert scores(trained, "you idiot here")[RUDE] > scores(trained, "you post here")[RUDE] + 0.1
+    texts, labels = zip(*tiny.toy_rows(100, seed=1), strict=True)
+    found = [scores(trained, text)[RUDE] for text in texts]
+    assert roc_auc_score([label == "rude" for label in labels], found) > 0.9

@@ -1,13 +1,12 @@
 """Check that an exported graph computes what its network does."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from umbrage.errors import UmbrageError
-from umbrage.runtime.session import open_session
+from umbrage.runtime.graph import Graph, never_exit
 from umbrage.train.network import Network
 
 # Rounding to int8 moves a score by hundredths, but by tenths where a network is torn.
@@ -15,17 +14,14 @@ _MEAN_TOLERANCE = 0.2
 
 
 @torch.no_grad()
-def check_export(network: Network, graph: Path, texts: Sequence[Sequence[int]]) -> None:
+def check_export(network: Network, graph: Path, texts: list[list[int]]) -> None:
     """`texts` are token ids of several lengths, since a trace can fix the length that it saw."""
     expected = []
     for ids in map(torch.tensor, texts):
         outputs = network(ids[None], torch.ones_like(ids)[None])
-        expected.append(network.scores(outputs.logits[-1]).numpy())
+        expected.append(network.scores(outputs.logits[-1])[0].numpy())
     try:
-        session = open_session(graph)
-        labels = np.ones(len(network.tree.names), dtype=np.float32)
-        no_exit = {"low": -labels, "high": 2 * labels} if len(session.get_inputs()) > 1 else {}
-        found = [session.run(["scores"], {"ids": np.array([ids]), **no_exit})[0] for ids in texts]
+        found = Graph(graph).scores(texts, never_exit(network.tree))
     # ONNX Runtime's errors have no common base.
     except Exception as error:
         raise cannot_export(network, str(error)) from error

@@ -1,12 +1,14 @@
-"""A BERT or RoBERTa network as one fused int8 graph that scores one text, and can stop early.
+"""A BERT or RoBERTa network as one fused int8 graph in which a text can stop early.
 
 The graph is written directly, not traced: a tracer cannot produce the `If` nodes of early exit.
 """
 
+import numpy as np
 from onnx import ModelProto, TensorProto, helper
 from torch import nn
 
 from umbrage.export.graph import GraphBuilder
+from umbrage.export.ranges import Ranges
 from umbrage.train.encoders import first_position
 from umbrage.train.evidence import ALONE_POWER
 from umbrage.train.network import LARGEST_LOGIT, Network
@@ -30,27 +32,26 @@ def can_fuse(network: Network) -> bool:
     )
 
 
-def fused_graph(network: Network) -> ModelProto:
-    """Inputs `ids` [1, tokens], `low` and `high` [labels]; outputs `scores` and `evidence`.
+def fused_graph(network: Network, ranges: Ranges) -> ModelProto:
+    """Inputs `ids` [texts, tokens], `low`, `high` and `explain`; outputs `scores` and `evidence`.
 
     A text goes past an early exit if any of its scores there lies between `low` and `high`.
+    Without `explain`, the evidence is empty.
     """
     weights = {name: value.numpy() for name, value in network.state_dict().items()}
-    graph = GraphBuilder(weights)
+    graph = GraphBuilder(weights, ranges)
     for name, matrix in network.scores.named_buffers():
-        graph.constant(matrix.numpy(), name)
+        graph.constant(matrix.double().numpy(), name)
     embedded = _embeddings(graph, network)
     states = _layers(graph, network, embedded, range(network.depths[0]))
-    in_context = graph.op("Sigmoid", graph.linear(states, "evidence.in_context"))
-    alone = graph.op("Sigmoid", graph.linear(embedded, "evidence.alone"))
-    softened = graph.op("Pow", alone, graph.number(ALONE_POWER))
-    graph.op("Mul", in_context, softened, output="evidence")
+    _evidence(graph, embedded, states)
     graph.op("Identity", _exits(graph, network, states, 0), output="scores")
     labels = [len(network.tree.names)]
     inputs = [
-        helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "tokens"]),
+        helper.make_tensor_value_info("ids", TensorProto.INT64, ["texts", "tokens"]),
         helper.make_tensor_value_info("low", TensorProto.FLOAT, labels),
         helper.make_tensor_value_info("high", TensorProto.FLOAT, labels),
+        helper.make_tensor_value_info("explain", TensorProto.BOOL, []),
     ]
     return graph.model(inputs)
 
@@ -90,19 +91,32 @@ def _add_and_norm(graph: GraphBuilder, network: Network, left: str, right: str, 
     return graph.layer_norm(graph.op("Add", left, right), f"{block}.LayerNorm", epsilon)
 
 
+def _evidence(graph: GraphBuilder, embedded: str, states: str) -> None:
+    """The graph's form of token_weights."""
+    wanted, unwanted = graph.branch(), graph.branch()
+    in_context = wanted.op("Sigmoid", wanted.linear(states, "evidence.in_context"))
+    alone = wanted.op("Sigmoid", wanted.linear(embedded, "evidence.alone"))
+    weights = wanted.op("Mul", in_context, wanted.op("Pow", alone, wanted.number(ALONE_POWER)))
+    nothing = unwanted.op("Identity", unwanted.constant(np.zeros((0, 0, 0), dtype=np.float32)))
+    branches = {"then_branch": wanted.build([weights]), "else_branch": unwanted.build([nothing])}
+    graph.op("If", "explain", output="evidence", **branches)
+
+
 def _exits(graph: GraphBuilder, network: Network, states: str, exit_: int) -> str:
     scores = _scores(graph, _head(graph, network, _pool(graph, network, states), exit_))
     if exit_ == len(network.depths) - 1:
         return scores
     inside = graph.op("Min", graph.op("Sub", scores, "low"), graph.op("Sub", "high", scores))
-    deepest = graph.op("ReduceMax", inside, keepdims=0)
-    undecided = graph.op("Greater", deepest, graph.number(0))
+    undecided = graph.op("Relu", graph.op("ReduceMax", inside, axes=[1], keepdims=0))
     onward, leave = graph.branch(), graph.branch()
-    deeper = _layers(onward, network, states, range(*network.depths[exit_ : exit_ + 2]))
+    rows = onward.op("Transpose", onward.op("NonZero", undecided))
+    layers = range(*network.depths[exit_ : exit_ + 2])
+    deeper = _layers(onward, network, onward.op("GatherND", states, rows), layers)
+    revised = onward.op("ScatterND", scores, rows, _exits(onward, network, deeper, exit_ + 1))
     return graph.op(
         "If",
-        undecided,
-        then_branch=onward.build([_exits(onward, network, deeper, exit_ + 1)]),
+        graph.op("Cast", graph.op("ReduceMax", undecided, keepdims=0), to=TensorProto.BOOL),
+        then_branch=onward.build([revised]),
         else_branch=leave.build([leave.op("Identity", scores)]),
     )
 
@@ -111,7 +125,23 @@ def _pool(graph: GraphBuilder, network: Network, states: str) -> str:
     if network.architecture.pooling == "first":
         first = graph.op("Gather", states, graph.constant([0]), axis=1)
         return graph.op("Flatten", first)
-    mean = graph.op("ReduceMean", states, axes=[1], keepdims=0)
+    # Not ReduceMean, whose order of adding, and so its last digit, depends on the batch's size.
+    share = graph.op(
+        "Reciprocal",
+        graph.op("Cast", graph.op("Shape", states, start=1, end=2), to=TensorProto.FLOAT),
+    )
+    shares = graph.op(
+        "Expand",
+        share,
+        graph.op(
+            "Concat",
+            graph.op("Shape", states, end=1),
+            graph.constant([1]),
+            graph.op("Shape", states, start=1, end=2),
+            axis=0,
+        ),
+    )
+    mean = graph.op("Flatten", graph.op("MatMul", shares, states))
     if network.architecture.pooling == "mean":
         return mean
     return graph.op("Concat", mean, graph.op("ReduceMax", states, axes=[1], keepdims=0), axis=1)
@@ -132,8 +162,10 @@ def _head(graph: GraphBuilder, network: Network, values: str, exit_: int) -> str
 
 
 def _scores(graph: GraphBuilder, logits: str) -> str:
-    """The graph's form of TreeScores."""
+    """The graph's form of TreeScores, in doubles so that a batch's size changes no digit."""
     logits = graph.op("Clip", logits, graph.number(-LARGEST_LOGIT), graph.number(LARGEST_LOGIT))
+    logits = graph.op("Cast", logits, to=TensorProto.DOUBLE)
     totals = graph.op("Gemm", graph.op("Exp", logits), "rivalry", "independence")
     given_parent = graph.op("Sub", logits, graph.op("Log", totals))
-    return graph.op("Exp", graph.op("MatMul", given_parent, "ancestry"))
+    scores = graph.op("Exp", graph.op("MatMul", given_parent, "ancestry"))
+    return graph.op("Cast", scores, to=TensorProto.FLOAT)

@@ -16,6 +16,8 @@ from onnx import (
     numpy_helper,
 )
 
+from umbrage.export.ranges import Ranges
+
 OPSET = 17
 RUNTIME_OPS = "com.microsoft"
 # Weights use 7 bits: on a CPU without VNNI, sums of full 8-bit products saturate.
@@ -32,15 +34,19 @@ class GraphBuilder:
     """
 
     def __init__(
-        self, weights: Mapping[str, NDArray[np.float32]], numbers: Iterator[int] | None = None
+        self,
+        weights: Mapping[str, NDArray[np.float32]],
+        ranges: Ranges | None = None,
+        numbers: Iterator[int] | None = None,
     ) -> None:
         self._weights = weights
+        self._ranges = ranges or {}
         self._numbers = numbers or count()
         self._nodes: list[NodeProto] = []
         self._tensors: dict[str, TensorProto] = {}
 
     def branch(self) -> "GraphBuilder":
-        return GraphBuilder(self._weights, self._numbers)
+        return GraphBuilder(self._weights, self._ranges, self._numbers)
 
     def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
         output = output or f"{kind}_{next(self._numbers)}"
@@ -64,22 +70,22 @@ class GraphBuilder:
         return self.op("Constant", value_float=float(value))
 
     def linear(self, inputs: str, layer: str) -> str:
-        return self.product(inputs, f"{layer}.weight", self.parameter(f"{layer}.bias"))
+        """With the input's scale fixed from the layer's range."""
+        quantised, scale, zero = self._quantise(inputs, layer)
+        values, scales = self._matrix([f"{layer}.weight"])
+        operands = (quantised, values, scale, scales, zero, "", self.parameter(f"{layer}.bias"))
+        return self.op("MatMulIntegerToFloat", *operands, domain=RUNTIME_OPS)
 
     def product(self, inputs: str, weight: str, *bias: str) -> str:
-        """`inputs` times the transpose of the parameter `weight`."""
+        """`inputs` times the transpose of the parameter `weight`, with a scale for each run."""
         operands = (inputs, *self._matrix([weight]), "", *bias)
         return self.op("DynamicQuantizeMatMul", *operands, domain=RUNTIME_OPS)
 
     def attention(self, inputs: str, *projections: str, heads: int) -> str:
         """Self-attention, given the query, key and value layers."""
+        quantised, scale, zero = self._quantise(inputs, projections[0])
         values, scales = self._matrix([f"{layer}.weight" for layer in projections])
         bias = self.parameter(*(f"{layer}.bias" for layer in projections))
-        name = f"quantised_{next(self._numbers)}"
-        quantised, scale, zero = name, f"{name}_scale", f"{name}_zero"
-        self._nodes.append(
-            helper.make_node("DynamicQuantizeLinear", [inputs], [quantised, scale, zero])
-        )
         operands = (quantised, values, bias, scale, scales, "", zero)
         return self.op("QAttention", *operands, num_heads=heads, domain=RUNTIME_OPS)
 
@@ -105,6 +111,13 @@ class GraphBuilder:
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_OPS, 1)]
         built = self.build(["scores", "evidence"], inputs)
         return helper.make_model(built, opset_imports=opsets, ir_version=8, producer_name="umbrage")
+
+    def _quantise(self, inputs: str, layer: str) -> tuple[str, str, str]:
+        low, high = self._ranges[layer]
+        step = max(high - low, 1e-6) / 255
+        scale = self.constant(np.array(step, dtype=np.float32), f"{layer}:input_scale")
+        zero = self.constant(np.array(round(-low / step), dtype=np.uint8), f"{layer}:input_zero")
+        return self.op("QuantizeLinear", inputs, scale, zero), scale, zero
 
     def _matrix(self, names: Sequence[str]) -> tuple[str, str]:
         values, scales = _quantise_rows(self._stacked(names), _WEIGHT_RANGE)

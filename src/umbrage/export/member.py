@@ -11,6 +11,7 @@ from umbrage.bundle.folder import MemberFiles
 from umbrage.bundle.manifest import Windows
 from umbrage.export.checking import cannot_export, check_export
 from umbrage.export.fused import can_fuse, fused_graph
+from umbrage.export.ranges import input_ranges
 from umbrage.export.traced import traced_graph
 from umbrage.recipe.architecture import Architecture
 from umbrage.recipe.base import find_base
@@ -27,7 +28,7 @@ def export_member(trained: TrainedMember, member: Member, folder: Path) -> Membe
     network = trained.network
     files = MemberFiles.within(folder, member.name)
     files.graph.parent.mkdir(parents=True)
-    _write_graph(network, trained.tokenizer, files.graph)
+    _write_graph(network, trained.tokenizer, trained.sample, files.graph)
     files.tokenizer.write_text(trained.tokenizer.to_str(), "utf-8")
     trained.normaliser.lexicon.write(files.lexicon)
     shape = {
@@ -58,20 +59,26 @@ def try_export(network: Network, tokenizer: Tokenizer) -> None:
     """Raise now what exporting would raise after training."""
     if not can_fuse(network):
         with tempfile.TemporaryDirectory() as folder:
-            _write_graph(network, tokenizer, Path(folder) / "model.onnx")
+            _write_graph(network, tokenizer, [], Path(folder) / "model.onnx")
 
 
-def _write_graph(network: Network, tokenizer: Tokenizer, path: Path) -> None:
+def _write_graph(
+    network: Network, tokenizer: Tokenizer, sample: list[list[int]], path: Path
+) -> None:
     """The int8 graph, fused where it can be, and checked against the float network."""
+    window = network.architecture.window
+    texts = [f"{text} " * times for text in _REFERENCE_TEXTS for times in (1, 3, window)]
+    encoded = (tokenizer.encode(text.strip()).ids for text in ("Hi", *texts))
+    checks = [[*ids[:-1][: window - 1], ids[-1]] for ids in encoded]
     try:
-        graph = fused_graph(network) if can_fuse(network) else traced_graph(network)
+        if can_fuse(network):
+            graph = fused_graph(network, input_ranges(network, checks + sample))
+        else:
+            graph = traced_graph(network)
     except RuntimeError as error:
         raise cannot_export(network, str(error)) from error
     path.write_bytes(graph.SerializeToString())
-    window = network.architecture.window
-    texts = [f"{text} " * times for text in _REFERENCE_TEXTS for times in (1, 3, window)]
-    samples = [tokenizer.encode(text.strip()).ids for text in ("Hi", *texts)]
-    check_export(network, path, [[*ids[:-1][: window - 1], ids[-1]] for ids in samples])
+    check_export(network, path, checks)
 
 
 def _default_windows(architecture: Architecture) -> Windows:

@@ -21,7 +21,7 @@ LabelLoss = Callable[[Tensor, Tensor], Tensor]
 
 _MOST_ROWS = 2000
 # Against the summed loss, on standardised inputs.
-_RIDGE = 100.0
+_RIDGE = 1000.0
 
 
 def probe(network: Network, loss: LabelLoss, rows: Sequence[Row], seed: int) -> None:

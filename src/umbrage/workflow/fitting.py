@@ -10,13 +10,14 @@ from umbrage.bundle import Manifest, ModelFolder
 from umbrage.data.examples import Example, in_split, stack_targets
 from umbrage.detect.workers import available_cores, map_in_order
 from umbrage.evaluate.balanced import fit_balances
-from umbrage.evaluate.thresholds import best_f1_threshold
+from umbrage.evaluate.thresholds import DEFAULT_THRESHOLD, best_f1_threshold
 from umbrage.labels import Scores
 from umbrage.recipe.schema import Recipe, ThresholdRule
 from umbrage.runtime import load_scorer
 
-# With this many rows in the smaller class, the dev rows and the default count the same.
+# With this many rows in the smaller class, the best F1 counts for half of a threshold.
 _PRIOR_ROWS = 10
+_EDGE = 1e-3
 
 
 def fit_thresholds(model: ModelFolder, recipe: Recipe, examples: Sequence[Example]) -> ModelFolder:
@@ -51,7 +52,12 @@ def fit_manifest(
 
 
 def _cautious_threshold(scores: Scores, truth: NDArray[np.bool_]) -> float:
-    """The best F1 of a few rows is mostly luck, so the fewer they are, the nearer to a half."""
+    """The best F1 of a few rows is mostly luck. Flagging as many as have the label is steadier."""
     rows = min(truth.sum(), (~truth).sum())
+    if not rows:
+        return DEFAULT_THRESHOLD
+    logits = logit(np.clip(scores, _EDGE, 1 - _EDGE))
+    break_even = np.quantile(logits, 1 - truth.mean(), method="hazen")
     trust = rows / (rows + _PRIOR_ROWS)
-    return round(float(expit(trust * logit(best_f1_threshold(scores, truth)))), 3)
+    line = trust * logit(best_f1_threshold(scores, truth)) + (1 - trust) * break_even
+    return round(float(expit(line)), 3)

@@ -49,9 +49,7 @@ def plan_training(labelled: Labelled, encoder: str, epochs: int | None, seed: in
     start = load_start(default_architecture(encoder, base, None))
     architecture = default_architecture(encoder, base, longest_input(start.encoder))
     try_export(Network(start.encoder, architecture, tree).eval(), start.tokenizer)
-    member = default_member(
-        architecture, base, start.encoder.config.hidden_size, len(train), epochs
-    )
+    member = default_member(architecture, base, start.encoder.config.hidden_size, examples, epochs)
     recipe = Recipe(
         name=", ".join(labelled.label_columns),
         description="A detector that `umbrage train` made from one file of labelled texts.",
