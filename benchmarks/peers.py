@@ -1,13 +1,14 @@
-"""The detectors that Umbrage is timed against, each as fast as we could make it run."""
+"""The detectors that Umbrage is timed against, each in every set-up that might be its fastest."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, logging
 
 from umbrage.detect.workers import available_cores
@@ -16,11 +17,14 @@ from umbrage.runtime.session import onnxruntime
 TOXIC_BERT = "unitary/toxic-bert"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 CACHE = Path.home() / ".cache" / "umbrage-benchmarks"
+Feed = dict[str, np.ndarray]
 Run = Callable[[Sequence[str]], object]
 Setups = Iterator[tuple[str, Run]]
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()
+# Without this module, OpenVINO and NNCF fall back on stubs that send nothing.
+sys.modules["openvino_telemetry"] = None
 
 
 def detoxify() -> Callable[[Sequence[str]], np.ndarray]:
@@ -40,44 +44,46 @@ def detoxify() -> Callable[[Sequence[str]], np.ndarray]:
 
 
 def on_onnx_runtime(name: str) -> Setups:
-    """A stock `quantize_dynamic` export, in each way of spreading it over the cores."""
+    """A stock `quantize_dynamic` export, also with the session setting that helps Umbrage."""
+    from onnxruntime.quantization import quantize_dynamic
+
+    quantised = _float_export(name).with_suffix(".int8.onnx")
+    if not quantised.exists():
+        quantize_dynamic(_float_export(name), quantised)
     cores = available_cores()
-    for disabled in ([], ["SkipLayerNormFusion"]):
-        for threads, batch in ((cores, 32), (1, 8), (1, 1)):
+    for note, disabled in (("", []), (", norm unfused", ["SkipLayerNormFusion"])):
+        for threads, size in ((cores, 32), (1, 8), (1, 1)):
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = threads
-            session = onnxruntime.InferenceSession(
-                _int8_export(name), options, disabled_optimizers=disabled
-            )
-            setup = f"batches of {batch}, {threads} thread(s) each" + ", unfused norm" * len(
-                disabled
-            )
-            yield (
-                setup,
-                _batched(name, batch, cores // threads, lambda feed, s=session: s.run(None, feed)),
-            )
+            session = onnxruntime.InferenceSession(quantised, options, disabled_optimizers=disabled)
+            run = _batched(name, size, cores // threads, partial(session.run, None))
+            yield f"batches of {size} on {threads} thread(s){note}", run
 
 
-def on_openvino(name: str) -> Setups:
-    """The same int8 export, with one stream for each core."""
-    # With this module missing, OpenVINO falls back on a stub that sends nothing.
-    sys.modules["openvino_telemetry"] = None
+def on_openvino(name: str, sample: Sequence[str]) -> Setups:
+    """Static int8 from NNCF, calibrated on `sample`, with one stream for each core."""
+    import nncf
     import openvino
 
-    cores = available_cores()
+    core, cores = openvino.Core(), available_cores()
+    quantised = _float_export(name).with_suffix(".xml")
+    if not quantised.exists():
+        feeds = nncf.Dataset([_feed([row]) for row in _rows(name, sample[:100])])
+        model = core.read_model(_float_export(name))
+        model = nncf.quantize(model, feeds, model_type=nncf.ModelType.TRANSFORMER)
+        openvino.save_model(model, quantised)
     settings = {"PERFORMANCE_HINT": "THROUGHPUT", "NUM_STREAMS": cores}
-    compiled = openvino.Core().compile_model(_int8_export(name), "CPU", settings)
-    requests = [compiled.create_infer_request() for _ in range(cores)]
+    compiled = core.compile_model(quantised, "CPU", settings)
+    idle = [compiled.create_infer_request() for _ in range(cores)]
 
-    def infer(feed: dict[str, np.ndarray]) -> object:
-        request = requests.pop()
-        try:
-            return request.infer(feed)
-        finally:
-            requests.append(request)
+    def infer(feed: Feed) -> object:
+        request = idle.pop()
+        result = request.infer(feed)
+        idle.append(request)
+        return result
 
-    for batch in (1, 8, 32):
-        yield f"batches of {batch}", _batched(name, batch, cores, infer)
+    for size in (1, 8, 32):
+        yield f"batches of {size}", _batched(name, size, cores, infer)
 
 
 def profanity_check() -> Setups:
@@ -87,45 +93,50 @@ def profanity_check() -> Setups:
     yield "one call", predict_prob
 
 
-def _batched(name: str, size: int, workers: int, infer: Callable[..., object]) -> Run:
-    os.environ["TOKENIZERS_PARALLELISM"] = "true"
-    tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(512)
-
-    def score(rows: list[list[int]]) -> object:
-        ids = np.zeros((len(rows), len(rows[-1])), dtype=np.int64)
-        for line, row in zip(ids, rows, strict=True):
-            line[: len(row)] = row
-        return infer({"input_ids": ids, "attention_mask": (ids > 0).astype(np.int64)})
-
+def _batched(name: str, size: int, workers: int, infer: Callable[[Feed], object]) -> Run:
     def run(texts: Sequence[str]) -> object:
-        rows = sorted((each.ids for each in tokenizer.encode_batch_fast(list(texts))), key=len)
+        rows = sorted(_rows(name, texts), key=len)
+        feeds = (_feed(rows[at : at + size]) for at in range(0, len(rows), size))
         with ThreadPoolExecutor(workers) as pool:
-            return list(pool.map(score, (rows[at : at + size] for at in range(0, len(rows), size))))
+            return list(pool.map(infer, feeds))
 
     return run
 
 
-def _int8_export(name: str) -> Path:
-    from onnxruntime.quantization import quantize_dynamic
+def _rows(name: str, texts: Sequence[str]) -> list[list[int]]:
+    return [encoding.ids for encoding in _tokenizer(name).encode_batch_fast(list(texts))]
 
-    quantised = CACHE / f"{name.rpartition('/')[2]}.int8.onnx"
-    if quantised.exists():
-        return quantised
-    CACHE.mkdir(parents=True, exist_ok=True)
-    model = AutoModelForSequenceClassification.from_pretrained(name, attn_implementation="eager")
-    names = ["input_ids", "attention_mask"]
-    exported = CACHE / "float.onnx"
-    torch.onnx.export(
-        model.eval(),
-        (torch.ones(2, 8, dtype=torch.int64), torch.tensor([[1] * 8, [1] * 7 + [0]])),
-        exported,
-        input_names=names,
-        dynamic_axes={input_: {0: "texts", 1: "tokens"} for input_ in names},
-        opset_version=17,
-        dynamo=False,
-    )
-    quantize_dynamic(exported, quantised)
-    exported.unlink()
-    return quantised
+
+def _feed(rows: list[list[int]]) -> Feed:
+    ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
+    for line, row in zip(ids, rows, strict=True):
+        line[: len(row)] = row
+    return {"input_ids": ids, "attention_mask": (ids > 0).astype(np.int64)}
+
+
+@cache
+def _tokenizer(name: str) -> Tokenizer:
+    tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(512)
+    return tokenizer
+
+
+def _float_export(name: str) -> Path:
+    exported = CACHE / f"{name.rpartition('/')[2]}.onnx"
+    if not exported.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        model = AutoModelForSequenceClassification.from_pretrained(
+            name, attn_implementation="eager"
+        )
+        feed = _feed([[1] * 8, [1] * 7])
+        torch.onnx.export(
+            model.eval(),
+            tuple(map(torch.from_numpy, feed.values())),
+            exported,
+            input_names=list(feed),
+            dynamic_axes={key: {0: "texts", 1: "tokens"} for key in feed},
+            opset_version=17,
+            dynamo=False,
+        )
+    return exported

@@ -49,7 +49,7 @@ def compare(title: str, texts: list[str], trial: list[str], rounds: int) -> None
             10,
         ),
         ("MiniLM-L6, int8, ONNX Runtime", *fastest(peers.on_onnx_runtime(peers.MINILM), trial), 1),
-        ("MiniLM-L6, int8, OpenVINO", *fastest(peers.on_openvino(peers.MINILM), trial), 1),
+        ("MiniLM-L6, int8, OpenVINO", *fastest(peers.on_openvino(peers.MINILM, trial), trial), 1),
         ("alt-profanity-check", *fastest(peers.profanity_check(), trial), 1),
     ]
     timings = [

@@ -2,6 +2,7 @@ import itertools
 import multiprocessing
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -64,6 +65,27 @@ def test_scores_do_not_depend_on_batch_or_threads(detector, threads):
     assert list(together) == [detector.check(text) for text in TEXTS]
 
 
+def test_nor_on_neighbours_of_the_same_length(detector):
+    words = [
+        "you",
+        "they",
+        "women",
+        "dogs",
+        "stupid",
+        "lovely",
+        "idiots",
+        "are",
+        "must",
+        "die",
+        "vote",
+        "here",
+        "all",
+        "not",
+    ]
+    texts = [" ".join(Random(seed).choices(words, k=6)) for seed in range(300)]
+    assert detector.check_together(texts) == [detector.check(text) for text in texts]
+
+
 def test_threads_can_share_a_detector(detector):
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: list(detector.check_many(TEXTS)), range(4)))
@@ -90,7 +112,7 @@ def test_check_many_reads_only_a_little_ahead(detector):
     numbers = itertools.count()
     verdicts = detector.check_many(f"comment {number}" for number in numbers)
     assert len(list(itertools.islice(verdicts, 50))) == 50
-    assert next(numbers) < 50 + 300 * detector.threads
+    assert next(numbers) < 50 + 600 * detector.threads
 
 
 def test_verdicts_before_a_bad_text_are_not_lost(detector):

@@ -60,6 +60,11 @@ def test_other_text_is_left_alone(normalise, text):
     assert normalise(text) == text
 
 
+@pytest.mark.parametrize("disguised", ["z0rbl4t", "zorblaaaat", "z**orbla**t"])
+def test_a_word_that_was_never_seen_is_unmasked_too(normalise, disguised):
+    assert normalise(disguised) == "zorblat"
+
+
 def test_stars_hide_the_rude_word_not_the_common_one(normalise):
     assert normalise("c*nt sh*t") == "cunt shit"
 

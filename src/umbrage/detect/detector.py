@@ -42,7 +42,7 @@ class Detector:
 
     def check(self, text: str, language: str | None = None) -> Verdict:
         """Judge one text. A stated `language`, such as "en", replaces the guess."""
-        return self._judge.verdicts([_checked(text)], language)[0]
+        return self.check_together([text], language)[0]
 
     def check_many(self, texts: Iterable[str], language: str | None = None) -> Iterator[Verdict]:
         """The verdicts of `check`, in order, on every thread, reading `texts` only as needed."""
@@ -50,6 +50,10 @@ class Detector:
             raise UmbrageError("check_many takes several texts. For one, use check.")
         work = partial(self._judge.verdicts, language=language)
         return map_in_order(work, map(_checked, texts), self.threads)
+
+    def check_together(self, texts: Iterable[str], language: str | None = None) -> list[Verdict]:
+        """As `check_many`, but all at once and on the caller's thread."""
+        return self._judge.verdicts(list(map(_checked, texts)), language)
 
     def explain(self, text: str) -> list[Span]:
         """The words behind each top-level label that `check` gives, in the order of the text."""

@@ -7,9 +7,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Result = TypeVar("Result")
-_CHUNK_TEXTS = 64
-_CHUNK_CHARACTERS = 16_000
-_CHUNKS_PER_THREAD = 3
+# The larger a chunk, the more of its texts have the same length and can be scored together.
+_CHUNK_TEXTS = 256
+_CHUNK_CHARACTERS = 48_000
+_CHUNKS_PER_THREAD = 2
 
 
 def available_cores() -> int:
@@ -49,7 +50,7 @@ def _chunks(texts: Iterable[str], failure: list[Exception]) -> Iterator[list[str
             characters += len(text)
             if len(chunk) >= size or characters >= _CHUNK_CHARACTERS:
                 yield chunk
-                chunk, characters, size = [], 0, min(size + 1, _CHUNK_TEXTS)
+                chunk, characters, size = [], 0, min(2 * size, _CHUNK_TEXTS)
     except Exception as error:
         failure.append(error)
     if chunk:

@@ -126,21 +126,8 @@ def _pool(graph: GraphBuilder, network: Network, states: str) -> str:
         first = graph.op("Gather", states, graph.constant([0]), axis=1)
         return graph.op("Flatten", first)
     # Not ReduceMean, whose order of adding, and so its last digit, depends on the batch's size.
-    share = graph.op(
-        "Reciprocal",
-        graph.op("Cast", graph.op("Shape", states, start=1, end=2), to=TensorProto.FLOAT),
-    )
-    shares = graph.op(
-        "Expand",
-        share,
-        graph.op(
-            "Concat",
-            graph.op("Shape", states, end=1),
-            graph.constant([1]),
-            graph.op("Shape", states, start=1, end=2),
-            axis=0,
-        ),
-    )
+    zeros = graph.op("ConstantOfShape", graph.op("Shape", states, end=2))
+    shares = graph.op("Unsqueeze", graph.op("Softmax", zeros), graph.constant([1]))
     mean = graph.op("Flatten", graph.op("MatMul", shares, states))
     if network.architecture.pooling == "mean":
         return mean

@@ -35,19 +35,13 @@ class BatchScorer(MemberScorer):
         self._lines = _logit(np.array(lines, np.float32).reshape(-1, len(tree.thresholded)))
 
     def score_many(self, texts: list[str]) -> list[Scores]:
-        windows = [self._windows(text) for text in texts]
-        pieces = iter(self._score_windows([window for each in windows for window in each]))
-        merged = [self._merge([next(pieces) for _ in each]) for each in windows]
-        return [
-            self._score(text, self._bounds) if self._is_close(scores) else scores
-            for text, scores in zip(texts, merged, strict=True)
-        ]
+        scores = self._score(texts, self._score_windows)
+        close = [at for at, row in enumerate(scores) if self._is_close(row)]
+        for at, row in zip(close, super().score_many([texts[at] for at in close]), strict=True):
+            scores[at] = row
+        return scores
 
-    def _windows(self, text: str) -> list[list[int]]:
-        ids = self._tokens.ids(self.normaliser(text))
-        return [self._tokens.opening + ids[part] + self._tokens.closing for part in self._cut(ids)]
-
-    def _score_windows(self, windows: list[list[int]]) -> Scores:
+    def _score_windows(self, windows: list[list[int]]) -> list[Scores]:
         scores = np.empty((len(windows), len(self.tree.names)), np.float32)
         for batch in _by_length(windows):
             lengths = np.array([len(windows[at]) for at in batch])
@@ -55,13 +49,13 @@ class BatchScorer(MemberScorer):
             ids = np.zeros(mask.shape, np.int64)
             ids[mask] = [token for at in batch for token in windows[at]]
             scores[batch] = self._first_decided(self._forward(ids, mask.astype(np.int64)))
-        return scores
+        return list(scores)
 
     def _first_decided(self, exits: Scores) -> Scores:
         """Each text's scores from the exit at which the graph would have let it leave."""
-        if not self._bounds:
+        if not self._graph.is_fused:
             return np.asarray(exits[-1])
-        inside = (exits > self._bounds["low"]) & (exits < self._bounds["high"])
+        inside = (exits > self._band.low) & (exits < self._band.high)
         decided = np.asarray(~inside.any(-1))
         decided[-1] = True
         return np.asarray(exits[decided.argmax(0), np.arange(exits.shape[1])])

@@ -1,7 +1,8 @@
 """Score texts with one network of a model folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from umbrage.bundle import MemberEntry
 from umbrage.bundle.folder import MemberFiles
 from umbrage.labels import LabelTree, Scores
 from umbrage.runtime import windows
-from umbrage.runtime.session import open_session
+from umbrage.runtime.graph import Band, Graph, never_exit
 from umbrage.runtime.tokens import TokenReader
 from umbrage.text import Lexicon, Normaliser
 
@@ -40,38 +41,40 @@ class MemberScorer:
         self.tree = tree
         self.normaliser = Normaliser(entry.normaliser, Lexicon.read(files.lexicon))
         self._tokens = TokenReader(files.tokenizer)
-        self._session = open_session(files.graph)
-        self._has_exits = len(self._session.get_inputs()) > 1
-        self._bounds = self._undecided(thresholds)
+        self._graph = Graph(files.graph)
+        self._band = _undecided(tree, thresholds, entry.exit_margin)
 
     def score_many(self, texts: list[str]) -> list[Scores]:
-        return [self._score(text, self._bounds) for text in texts]
+        return self._score(texts, partial(self._graph.scores, band=self._band))
 
-    def score_in_full(self, text: str) -> Scores:
+    def score_in_full(self, texts: list[str]) -> list[Scores]:
         """With no early exit, and so whatever the thresholds are."""
-        return self._score(text, self._undecided(()))
+        return self._score(texts, partial(self._graph.scores, band=never_exit(self.tree)))
 
     def evidence(self, text: str) -> Evidence:
         normalised, origins = self.normaliser.with_origins(text)
         encoding = self._tokens.encode(normalised)
         ids = encoding.ids
         weights = np.zeros((len(ids), len(self.tree.thresholded)), dtype=np.float32)
-        pieces = []
-        for piece in self._cut(ids):
-            scores, tokens = self._run(["scores", "evidence"], ids[piece], self._bounds)
-            pieces.append(scores[0])
-            inner = tokens[0, len(self._tokens.opening) :][: piece.stop - piece.start]
+        scores, evidence = self._graph.explained(self._windows(ids), self._band)
+        for piece, tokens in zip(self._cut(ids), evidence, strict=True):
+            inner = tokens[len(self._tokens.opening) :][: piece.stop - piece.start]
             weights[piece] = np.maximum(weights[piece], inner)
         places = [
             (origins[min(start, end - 1)][0], origins[end - 1][1])
             for start, end in encoding.offsets
         ]
-        return Evidence(self._merge(pieces), places, weights)
+        return Evidence(self._merge(scores), places, weights)
 
-    def _score(self, text: str, bounds: dict[str, Scores]) -> Scores:
-        ids = self._tokens.ids(self.normaliser(text))
-        pieces = [self._run(["scores"], ids[piece], bounds)[0][0] for piece in self._cut(ids)]
-        return self._merge(pieces)
+    def _score(
+        self, texts: list[str], run: Callable[[list[list[int]]], list[Scores]]
+    ) -> list[Scores]:
+        cut = [self._windows(self._tokens.ids(self.normaliser(text))) for text in texts]
+        scores = iter(run([window for each in cut for window in each]))
+        return [self._merge([next(scores) for _ in each]) for each in cut]
+
+    def _windows(self, ids: list[int]) -> list[list[int]]:
+        return [self._tokens.opening + ids[part] + self._tokens.closing for part in self._cut(ids)]
 
     def _cut(self, ids: list[int]) -> list[slice]:
         special = len(self._tokens.opening) + len(self._tokens.closing)
@@ -82,24 +85,16 @@ class MemberScorer:
             return pieces[0]
         return windows.merge(np.stack(pieces), self.tree, self.entry.windows)
 
-    def _run(self, outputs: list[str], ids: list[int], bounds: dict[str, Scores]) -> list[Scores]:
-        # One text per run: int8 scales are computed over the whole input, so a batch would let
-        # neighbours change each other's scores.
-        row = np.array([self._tokens.opening + ids + self._tokens.closing], dtype=np.int64)
-        results: list[Scores] = self._session.run(outputs, {"ids": row, **bounds})
-        return results
 
-    def _undecided(self, thresholds: Sequence[Thresholds]) -> dict[str, Scores]:
-        """The band of each label's scores in which an early head's word is not taken."""
-        if not self._has_exits:
-            return {}
-        low = np.full(len(self.tree.names), 2 if thresholds else -1, dtype=np.float32)
-        high = np.full_like(low, 2)
-        factor = np.exp(self.entry.exit_margin)
-        for label, column in zip(self.tree.thresholded, self.tree.thresholded_columns, strict=True):
-            if lines := [each[label] for each in thresholds]:
-                low[column] = min(lines) / (min(lines) + factor * (1 - min(lines)))
-                # Telling sub-labels apart takes the full depth, however sure their parent is.
-                if not self.tree.children(label):
-                    high[column] = max(lines) / (max(lines) + (1 - max(lines)) / factor)
-        return {"low": low, "high": high}
+def _undecided(tree: LabelTree, thresholds: Sequence[Thresholds], margin: float) -> Band:
+    if not thresholds:
+        return never_exit(tree)
+    low, high = np.full((2, len(tree.names)), 2, dtype=np.float32)
+    factor = np.exp(margin)
+    for label, column in zip(tree.thresholded, tree.thresholded_columns, strict=True):
+        lines = [each[label] for each in thresholds]
+        low[column] = min(lines) / (min(lines) + factor * (1 - min(lines)))
+        # Telling sub-labels apart takes the full depth, however sure their parent is.
+        if not tree.children(label):
+            high[column] = max(lines) / (max(lines) + (1 - max(lines)) / factor)
+    return Band(low, high)

@@ -46,7 +46,7 @@ def load_scorer(
 
 def _check_references(model: ModelFolder, member: MemberScorer) -> None:
     for reference in member.entry.references:
-        scores = member.score_in_full(reference.text)
+        (scores,) = member.score_in_full([reference.text])
         if len(scores) != len(reference.scores) or not np.allclose(
             scores, reference.scores, atol=_REFERENCE_TOLERANCE
         ):

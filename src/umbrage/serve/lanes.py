@@ -17,14 +17,19 @@ from umbrage.serve.web.capacity import Capacity
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _Future = asyncio.Future[list[Any]]
-_Job = tuple[_Future, Callable[[Any], Any], Sequence[Any]]
+_Job = tuple[_Future, Callable[[Any], list[Any]], Sequence[Any]]
 _Done = tuple[_Future, list[Any] | Exception]
 
 # A request's cost is counted in characters, with this many more for each text.
 _COST_OF_A_TEXT = 100
 _SHORT_COST = 2_000
 _PLACE_COST = 32_000
-_CHUNK_ITEMS = 50
+_CHUNK_ITEMS = 250
+
+
+def each(work: Callable[[Item], Result]) -> Callable[[Sequence[Item]], list[Result]]:
+    """For work that gains nothing from having several items at once."""
+    return lambda items: list(map(work, items))
 
 
 class Lanes:
@@ -40,7 +45,7 @@ class Lanes:
 
     async def map(
         self,
-        work: Callable[[Item], Result],
+        work: Callable[[Sequence[Item]], list[Result]],
         items: Sequence[Item],
         characters: int,
         *,
@@ -63,7 +68,7 @@ class Lanes:
             lane.capacity.give_back(places)
 
     async def write(self, work: Callable[[], Result], characters: int = 0) -> Result:
-        return (await self.map(operator.call, [work], characters, writes=True))[0]
+        return (await self.map(each(operator.call), [work], characters, writes=True))[0]
 
 
 class _Lane:
@@ -81,7 +86,7 @@ class _Lane:
             threading.Thread(target=self._work, daemon=True).start()
 
     def submit(
-        self, work: Callable[[Item], Result], items: Sequence[Item]
+        self, work: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
     ) -> asyncio.Future[list[Result]]:
         future = asyncio.get_running_loop().create_future()
         self._jobs.put((future, work, items))
@@ -98,9 +103,9 @@ class _Lane:
                 done[0][0].get_loop().call_soon_threadsafe(_settle, done)
 
 
-def _run(future: _Future, work: Callable[[Any], Any], items: Sequence[Any]) -> _Done:
+def _run(future: _Future, work: Callable[[Any], list[Any]], items: Sequence[Any]) -> _Done:
     try:
-        return future, [work(item) for item in items]
+        return future, work(items)
     except Exception as error:
         return future, error
 

@@ -65,8 +65,10 @@ def is_lookalike(character: str) -> bool:
 def _unstyled(character: str) -> str:
     if styled := _STYLED_LETTER.search(unicodedata.name(character, "")):
         return styled[1].lower()
-    # Half of a surrogate pair is not text, and a tokenizer refuses it.
-    return "" if "\ud800" <= character <= "\udfff" else _TYPOGRAPHY.get(character, character)
+    # A tokenizer refuses half of a surrogate pair, and a few ligatures unfold into whole phrases.
+    if "\ud800" <= character <= "\udfff" or len(unicodedata.normalize("NFKC", character)) > 6:
+        return ""
+    return _TYPOGRAPHY.get(character, character)
 
 
 @lru_cache(maxsize=8192)

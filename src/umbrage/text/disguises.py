@@ -1,4 +1,4 @@
-"""Undo respellings. A change is made only where it gives a word that the lexicon knows."""
+"""Undo respellings, with the lexicon to say which reading is a word."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,9 @@ _DIGIT = re.compile(r"[\d@$]")
 _RUN = re.compile(r"(.)\1*")
 _TRIPLE = re.compile(r"([^\W\d])\1{2,}", re.IGNORECASE)
 _SEPARATORS = re.compile(r"([-._*~`/\\|,^]+)")
-_COMPOUND = re.compile(r"(?:[^\W_]|[@$€]|!(?=[a-z]{2}))(?:[-\w@$€£!+.*~`/\\|,^']*(?:[^\W_]|[$@]))?")
+_COMPOUND = re.compile(
+    r"(?:[^\W_]|[@$€]|!(?=[a-z@$]{2}))(?:[-\w@$€£!+.*~`/\\|,^']*(?:[^\W_]|[$@]))?"
+)
 _QUANTITY = re.compile(r"[$€£]?[\d.,]+(?:[a-zA-Z]|st|nd|rd|th|am|pm)?|[A-Z]{1,2}\d{2,}")
 SPACED_LETTERS = re.compile(r"(?<![\w'])[a-zA-Z0-9@$](?: (?:' )?[a-zA-Z0-9@$](?!\w))+(?:'[a-z]\b)?")
 
@@ -68,10 +70,18 @@ class Unmasker:
         if len(parts) > 1 and (joined := self._joined(word, parts, all_words)):
             return joined
         pieces[::2] = [
-            reading or _TRIPLE.sub(r"\1\1\1", part)
-            for reading, part in zip(readings, parts, strict=True)
+            reading or self._unknown(part) for reading, part in zip(readings, parts, strict=True)
         ]
         return "".join(pieces)
+
+    def _unknown(self, word: str) -> str:
+        """A rare word can be disguised too. At worst, this turns one odd string into another."""
+        plain = word.lower().translate(_FIRST_READING)
+        stretches = _LETTERS.findall(word.lower())
+        holds_a_word = any(len(each) > 3 and each in self._lexicon for each in stretches)
+        if len(stretches) > 1 and len(word) > 4 and plain.isalpha() and not holds_a_word:
+            word = plain
+        return _TRIPLE.sub(r"\1" if len(set(plain)) > 1 else r"\1\1\1", word)
 
     def _joined(self, word: str, parts: list[str], all_words: bool) -> str | None:
         """The one word that separators or stars hide. Real words side by side stay apart."""

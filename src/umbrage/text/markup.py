@@ -9,6 +9,7 @@ _INLINE_TAG = re.compile(
     r"</?(?:a|b|i|u|s|em|strong|del|ins|mark|small|su[bp]|span|code)>", re.IGNORECASE
 )
 _BLOCK_TAG = re.compile(r"</?(?:p|br|hr|div|li|ul|ol|pre|blockquote|h[1-6])/?>", re.IGNORECASE)
+_PAIRED_MARKS = re.compile(r"(\*\*|__|~~|\|\|)([^\W_]{2,40})\1")
 _MARKDOWN_LINK = re.compile(r"\[?([^\[\]]{0,100})\]\(https?://[^()]{0,2000}\)")
 _LINK = re.compile(r"(?:https?://|\bwww\.)[\w./?=&%#~:+@-]+|\[url\]|<url>", re.IGNORECASE)
 _MENTION = re.compile(r"(?<![\w@])(?:@|/?u/)\w[\w-]+|\[(?:user|name)\]|<user>", re.IGNORECASE)
@@ -22,7 +23,7 @@ def strip_markup(word: str, link: str) -> str:
         word = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", word))
     if "](" in word:
         word = _MARKDOWN_LINK.sub(r"\1", word)
-    return _LINK.sub(f" {link} ", word)
+    return _PAIRED_MARKS.sub(r"\2", _LINK.sub(f" {link} ", word))
 
 
 def hide_mentions(word: str, stand_in: str) -> str:

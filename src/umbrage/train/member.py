@@ -27,6 +27,7 @@ from umbrage.train.pruning import prune
 from umbrage.train.start import load_start
 
 _PRUNING_ROWS = 1000
+_SCALE_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class TrainedMember:
     network: Network
     tokenizer: Tokenizer
     normaliser: Normaliser
+    sample: list[list[int]]
+    """The token ids of some training rows, by which export sets its int8 scales."""
 
 
 def train_member(
@@ -102,7 +105,8 @@ def _untrained(member: Member, tree: LabelTree, train: list[Example], seed: int)
     prune(start.encoder, member.network, batches)
     network = Network(start.encoder, member.network.model_copy(update={"window": window}), tree)
     start.hand_over(network)
-    return TrainedMember(network, start.tokenizer, normaliser)
+    scale_rows = [row.ids.tolist() for row in sample[:_SCALE_ROWS]]
+    return TrainedMember(network, start.tokenizer, normaliser, scale_rows)
 
 
 def _learner(trained: TrainedMember, stage: Stage, targets: Scores) -> tuple[nn.Module, nn.Module]:

@@ -1,5 +1,6 @@
 """Judge texts."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
@@ -82,11 +83,20 @@ async def _check(texts: list[str], options: CheckOptions, service: Service) -> l
     return [answer | {"comment_id": id_} for (_, answer), id_ in zip(results, ids, strict=True)]
 
 
-def _judge(text: str, options: CheckOptions, service: Service) -> tuple[Verdict, dict[str, Any]]:
-    verdict = service.detector.check(text, options.language)
+def _judge(
+    texts: Sequence[str], options: CheckOptions, service: Service
+) -> list[tuple[Verdict, dict[str, Any]]]:
+    verdicts = service.detector.check_together(texts, options.language)
+    return [
+        (verdict, _answer(text, verdict, options, service))
+        for text, verdict in zip(texts, verdicts, strict=True)
+    ]
+
+
+def _answer(text: str, verdict: Verdict, options: CheckOptions, service: Service) -> dict[str, Any]:
     service.metrics.count_text(verdict)
     answer = verdict.as_dict()
     if options.explain:
         spans = service.detector.explain(text) if verdict.labels else []
         answer["spans"] = [{**asdict(span), "text": text[span.start : span.end]} for span in spans]
-    return verdict, answer
+    return answer

@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from umbrage.serve import limits
+from umbrage.serve.lanes import each
 from umbrage.serve.perspective import messages
 from umbrage.serve.perspective.analysis import analyze
 from umbrage.serve.perspective.discovery import VERSION, discovery_document
@@ -51,13 +52,13 @@ router = APIRouter(tags=["Perspective"])
 async def analyze_a_comment(body: messages.AnalyzeCommentRequest, service: Served) -> bytes:
     """Scores on Perspective's scale, for the attributes that `/v1/model` lists."""
     size = len(body.text) * (_COST_OF_SENTENCES if body.span_annotations else 1)
-    return (await service.lanes.map(partial(analyze, service=service), [body], size))[0]
+    return (await service.lanes.map(each(partial(analyze, service=service)), [body], size))[0]
 
 
 @methods.post(_SUGGEST, response_model=messages.SuggestCommentScoreResponse)
 async def suggest_a_score(body: messages.SuggestCommentScoreRequest, service: Served) -> bytes:
     """Stores the comment as a decision, unless `doNotStore` is true."""
-    work = partial(suggest_score, service=service)
+    work = each(partial(suggest_score, service=service))
     return (await service.lanes.map(work, [body], len(body.text), writes=True))[0]
 
 
@@ -78,7 +79,9 @@ async def batch(request: Request, service: Served) -> Response:
     parts = await _admitted_parts(request, service)
     size = sum(len(part.body) for part in parts)
     writes = any(part.path == _SUGGEST for part in parts)
-    answers = await service.lanes.map(partial(_answer, service=service), parts, size, writes=writes)
+    answers = await service.lanes.map(
+        each(partial(_answer, service=service)), parts, size, writes=writes
+    )
     return write_parts(zip(parts, answers, strict=True))
 
 
