@@ -10,7 +10,6 @@ from umbrage.cli.figures import print_lines, print_table
 from umbrage.cli.recipes import Cache, Profiles, Seeds, Settings, train_recipe
 from umbrage.cli.terminal import printable
 from umbrage.errors import UmbrageError
-from umbrage.workflow.threads import using_threads
 
 if TYPE_CHECKING:
     from umbrage.workflow.own_labels import Trained
@@ -81,16 +80,16 @@ def train(
         raise UmbrageError("The model needs a folder.\nName a new one with -o DIR.")
     if recipe is not None and output is not None:
         changes = [*(settings or ()), *([] if seed is None else [f"seed={seed}"])]
-        with using_threads(threads):
-            train_recipe(
-                recipe,
-                data,
-                output,
-                profiles=profile or (),
-                settings=changes,
-                seeds=seeds,
-                cache=cache,
-            )
+        train_recipe(
+            recipe,
+            data,
+            output,
+            profiles=profile or (),
+            settings=changes,
+            seeds=seeds,
+            cache=cache,
+            threads=threads,
+        )
     elif file is not None:
         from umbrage.data.labelled import read_labelled
         from umbrage.tables import Hints

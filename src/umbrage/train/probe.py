@@ -31,24 +31,19 @@ def probe(network: Network, loss: LabelLoss, rows: Sequence[Row], seed: int) -> 
         [part for part in head.modules() if isinstance(part, nn.Linear)][-1]
         for head in network.heads
     ]
-    (*inputs, token_means), targets = _inputs(
-        network, [*outputs, network.evidence.in_context], batches
-    )
-    for layer, features in zip(outputs, inputs, strict=True):
-        _fit(layer, features, targets, loss)
+    markers = [network.evidence.in_context, network.evidence.alone]
+    inputs, targets = _inputs(network, [*outputs, *markers], batches)
+    for layer in outputs:
+        _fit(layer, inputs[layer], targets, loss)
     # A linear function of the mean token is the mean of that function of each token.
-    _fit(
-        network.evidence.in_context,
-        token_means,
-        targets[:, network.tree.thresholded_columns],
-        _yes_or_no,
-    )
+    for layer in markers:
+        _fit(layer, inputs[layer], targets[:, network.tree.thresholded_columns], _yes_or_no)
 
 
 @torch.no_grad()
 def _inputs(
     network: Network, layers: Sequence[nn.Linear], batches: Sequence[Sequence[Row]]
-) -> tuple[list[Tensor], Tensor]:
+) -> tuple[dict[nn.Linear, Tensor], Tensor]:
     """What each layer is given for each row, and the rows' targets."""
     device = layers[0].weight.device
     given: dict[nn.Module, Tensor] = {}
@@ -65,7 +60,8 @@ def _inputs(
                 network(batch.ids, batch.mask)
             seen.append([_per_row(given[layer].float(), batch.mask) for layer in layers])
             targets.append(batch.targets)
-    return [torch.cat(parts) for parts in zip(*seen, strict=True)], torch.cat(targets)
+    columns = map(torch.cat, zip(*seen, strict=True))
+    return dict(zip(layers, columns, strict=True)), torch.cat(targets)
 
 
 def _per_row(values: Tensor, mask: Tensor) -> Tensor:
