@@ -132,3 +132,44 @@ def test_whatever_a_csv_writer_wrote_is_read_back(comments, separator):
     rows = [["id", "text", "n"], *([f"id{at}", text, "0"] for at, text in enumerate(comments))]
     with open_table(io.BytesIO(written(rows, delimiter=separator).encode()), name="a.csv") as table:
         assert [row.cells["text"] for row in table] == comments
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "who, said, when\nann, what a day, monday\nbob, so it was, friday\n",
+        "1, what a day\n2, so it was\n",
+    ],
+)
+def test_a_space_may_follow_each_separator(save, texts, contents):
+    assert [text.strip() for text in texts(save(contents))] == ["what a day", "so it was"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("1,well, you fool,\n", "line 2: it has 4 cells"),
+        ("1,hello there\nyou fool,seen\n", "line 3: it seems to be the rest of the line above"),
+    ],
+)
+def test_a_text_cut_in_two_is_damage(save, texts, rows, message):
+    with pytest.raises(UmbrageError, match=message):
+        texts(save(f"id,text,note\n{rows}2,so it was,\n"))
+
+
+@pytest.mark.parametrize(
+    ("contents", "note"),
+    [
+        ("ann,fool\nbob,what a day\n", "Took the first row for a header"),
+        ('id,text\nab,"one\ncd,a nail of 5"\n', "quotes that open on line 2"),
+    ],
+)
+def test_a_guess_that_could_cost_a_row_is_noted(save, contents, note):
+    with open_table(save(contents)) as table:
+        assert len(list(table)) == 1
+        assert note in " ".join(table.notes)
+
+
+def test_a_login_page_saved_as_the_export_is_refused(save, texts):
+    with pytest.raises(UmbrageError, match="is a web page"):
+        texts(save("<!DOCTYPE html>\n<p>Please log in</p>\n"))

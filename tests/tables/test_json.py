@@ -79,3 +79,45 @@ VALUES = st.recursive(
 def test_an_array_is_read_in_any_pieces(rows):
     with open_table(Trickle(json.dumps(rows, indent=1).encode()), name="a.json") as table:
         assert [row.cells for row in table] == rows
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        {"post_stream": {"posts": ROWS}, "suggested_topics": [{"title": "Another topic"}] * 5},
+        {"message": "OK", "data": {"children": ROWS}, "count": 2},
+        {"comments": [row["text"] for row in ROWS]},
+        {"id": {"0": 1, "1": 2}, "text": {"0": "what a day", "1": "so it was"}},
+        {"a1": ROWS[0], "b2": ROWS[1]},
+    ],
+)
+def test_rows_are_found_inside_an_object(texts, save, export):
+    assert texts(save(json.dumps(export), "a.json")) == ["what a day", "so it was"]
+
+
+def test_an_object_with_a_text_of_its_own_is_one_row(save, texts):
+    assert texts(save('{"text": "hello", "tags": [{"name": "news"}]}', "a.json")) == ["hello"]
+
+
+def test_two_lists_of_texts_are_asked_about(save, texts):
+    path = save(json.dumps({"posts": ROWS[:1], "comments": ROWS[1:]}), "a.json")
+    with pytest.raises(UmbrageError, match="posts, comments"):
+        texts(path)
+    assert texts(path, sheet="comments") == ["so it was"]
+
+
+def test_a_wrapped_list_may_be_longer_than_the_limit_on_a_row(monkeypatch):
+    monkeypatch.setattr("umbrage.tables.limits.LINE_CHARACTERS", 100)
+    export = json.dumps({"count": 1234567890, "messages": ROWS * 20})
+    with open_table(Trickle(export.encode()), name="a.json") as table:
+        assert [row.cells for row in table] == ROWS * 20
+
+
+def test_a_wrapped_list_that_is_cut_short_is_not_taken_for_a_whole_one(save, texts):
+    with pytest.raises(UmbrageError, match="line 10"):
+        texts(save(json.dumps({"messages": ROWS}, indent=1)[:-5], "a.json"))
+
+
+def test_formatted_runs_are_one_text(save, texts):
+    runs = {"text": ["what ", {"type": "bold", "text": "a"}, " day"]}
+    assert texts(save(json.dumps([ROWS[1], runs]), "a.json")) == ["so it was", "what a day"]

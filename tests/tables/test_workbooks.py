@@ -66,3 +66,11 @@ def test_a_cell_too_long_for_a_sheet_is_refused_not_cut(tmp_path):
     with pytest.raises(UmbrageError, match="row 2 has 40,000"):
         write_table(tmp_path / "out.xlsx", [{"text": "a" * 40_000}])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_comment_that_excel_could_not_work_out_is_read(tmp_path, texts):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_string(0, 0, "text")
+        sheet.write_formula(1, 0, "=-what a day", None, "#NAME?")
+    assert texts(tmp_path / "book.xlsx") == ["=-what a day"]

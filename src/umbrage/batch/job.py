@@ -131,4 +131,6 @@ class Job:
         summary.inputs.append(table.name)
         if not self.settings.text_column and len(table.columns) > 1:
             table.notes.insert(0, f"Scored the column '{source.text.name}'.")
+        if others := table.other_texts(source.text):
+            table.notes.append(f"Did not check the texts in: {others}.")
         summary.notes += [f"{table.name}: {note}" for note in table.notes]

@@ -12,6 +12,7 @@ from umbrage.tables.rows import Format
 from umbrage.tables.source import STANDARD_STREAM
 
 _MARK = ".umbrage"
+_LISTED_FILES = 5
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,14 @@ def plan(
     return tasks
 
 
+def passed_over(inputs: list[str]) -> Iterable[str]:
+    """A note on each folder that has files in other formats."""
+    for folder in filter(Path.is_dir, map(Path, inputs)):
+        if names := [path.name for path in _files(folder) if not _is_table(path)]:
+            listed = ", ".join(names[:_LISTED_FILES] + ["..."] * (len(names) > _LISTED_FILES))
+            yield f"{folder}: Left out files in other formats ({len(names):,}): {listed}"
+
+
 def _expand(given: str) -> Iterable[tuple[str, Path]]:
     """Each file, with its path below the folder that was named."""
     folder = Path(given)
@@ -66,20 +75,27 @@ def _expand(given: str) -> Iterable[tuple[str, Path]]:
         raise UmbrageError(f"{given} does not exist.\nCheck its name and folder.")
     if not folder.is_dir():
         return [(given, Path(folder.name))]
-    found = [
-        (str(path), path.relative_to(folder))
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and (format_of(path.name) or compression_of(path.name))
-        # Hidden files, Excel's lock files, and the results of earlier scans.
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and not split_name(path.name)[0].endswith(_MARK)
-    ]
+    found = [(str(path), path.relative_to(folder)) for path in _files(folder) if _is_table(path)]
     if not found:
         raise UmbrageError(
             f"{given} holds no CSV, TSV, JSON, Parquet, xlsx or text file.\nName a file instead."
         )
     return found
+
+
+def _files(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        # Hidden files, Excel's lock files, and the results of earlier scans.
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and not split_name(path.name)[0].endswith(_MARK)
+    ]
+
+
+def _is_table(path: Path) -> bool:
+    return bool(format_of(path.name) or compression_of(path.name))
 
 
 def _default_name(source: Path, form: Format | None) -> Path:

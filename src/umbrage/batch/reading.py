@@ -15,6 +15,8 @@ from umbrage.tables.columns import MISSING
 _DAMAGED = Outcome(None, [], "damaged", [])
 _NO_TEXT_FIELD = Outcome(None, [], "empty", [])
 _HEADER_AGAIN = Outcome(False, [], "empty", [])
+# All that Excel saves of a comment that it took for a formula.
+_LOST_TEXT = "#NAME?"
 
 
 class DamagedRowError(UmbrageError):
@@ -78,6 +80,10 @@ class Input:
                 f"Rows with no '{self.text.name}' were not checked. The first is line {row.line}."
             )
             self._first.setdefault("missing", note)
+            return _NO_TEXT_FIELD
+        if text == _LOST_TEXT:
+            note = f"A spreadsheet replaced some texts with {text}. The first is line {row.line}."
+            self._first.setdefault("lost", note)
             return _NO_TEXT_FIELD
         return None
 

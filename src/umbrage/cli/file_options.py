@@ -39,5 +39,10 @@ Header = Annotated[
 ]
 Sheet = Annotated[
     str | None,
-    typer.Option("--sheet", metavar="NAME", help="A workbook's sheet.", rich_help_panel=PANEL),
+    typer.Option(
+        "--sheet",
+        metavar="NAME",
+        help="A workbook's sheet, or a list in a JSON object.",
+        rich_help_panel=PANEL,
+    ),
 ]

@@ -89,7 +89,7 @@ def scan(
     from umbrage.batch.destination import keep_private
     from umbrage.batch.job import Job
     from umbrage.batch.outcomes import Question
-    from umbrage.batch.plan import plan
+    from umbrage.batch.plan import passed_over, plan
     from umbrage.batch.settings import Settings
     from umbrage.cli import scan_display
     from umbrage.detect import Detector
@@ -130,6 +130,7 @@ def scan(
             assess = stack.enter_context(on_cluster(cluster, plugin, question, threads))
         watch = stack.enter_context(scan_display.progress(to_files))
         job = Job(detector, question, settings, assess, watch, scan_display.guard_terminal)
+        job.summary.notes += passed_over(files or [])
         summary = job.run(tasks)
     if totals:
         write_table(totals, summary.totals_table(), summary.totals_columns())

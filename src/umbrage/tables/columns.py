@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from umbrage.tables.json_values import as_text
-from umbrage.tables.names import fold, is_text_name, words
+from umbrage.tables.names import fold, holds_text, is_text_name, words
 from umbrage.tables.rows import Row
 
 MISSING: Any = object()
@@ -44,7 +44,8 @@ class Column:
         return default if value is MISSING else value
 
     def text(self, row: Row) -> str:
-        text = as_text(self.value(row))
+        value = self.value(row)
+        text = "".join(map(_run_text, value)) if _is_runs(value) else as_text(value)
         if self.spill:
             rest = [as_text(row.cells.get(name)) for name in self.spill]
             while rest and not rest[-1].strip():
@@ -63,16 +64,8 @@ def paths(cells: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[
 def text_candidates(columns: list[Column], sample: list[Row]) -> list[Column]:
     """The columns that could be the text: one if it is clear, several if it is not."""
     cells = {column: [column.value(row) for row in sample] for column in columns}
-    texts = {
-        column: [cell[:_SAMPLED_CHARACTERS] for cell in values if isinstance(cell, str)]
-        for column, values in cells.items()
-    }
-    wordiness = {column: _wordiness(texts[column]) for column in columns}
-    prose = [
-        column
-        for column in columns
-        if wordiness[column] >= _PROSE_WORDS and _NOT_TEXT_WORDS.isdisjoint(words(column.name))
-    ]
+    wordiness = {column: _wordiness(cells[column]) for column in columns}
+    prose = [column for column in columns if _is_prose(column, wordiness[column])]
     named = [column for column in columns if is_text_name(column.path[-1])]
     # A name is not enough: "comments" may be a count, and "post" an id.
     if worded := [column for column in named if wordiness[column] > 1]:
@@ -91,8 +84,33 @@ def text_candidates(columns: list[Column], sample: list[Row]) -> list[Column]:
     return unsure + wordiest or wordless
 
 
-def _wordiness(texts: list[str]) -> float:
+def has_texts(column: Column, sample: list[Row]) -> bool:
+    """Whether a column holds prose, or nests texts as a comment nests its replies."""
+    cells = [column.value(row) for row in sample]
+    nests = any(isinstance(cell, list) and holds_text(cell) for cell in cells)
+    return nests or _is_prose(column, _wordiness(cells))
+
+
+def _is_prose(column: Column, wordiness: float) -> bool:
+    return wordiness >= _PROSE_WORDS and _NOT_TEXT_WORDS.isdisjoint(words(column.name))
+
+
+def _is_runs(value: Any) -> bool:
+    """Telegram saves a formatted text as runs: ["so ", {"type": "bold", "text": "good"}]."""
+    return (
+        isinstance(value, list)
+        and all(isinstance(run, str) or (isinstance(run, dict) and "text" in run) for run in value)
+        and any(isinstance(run, dict) and "type" in run for run in value)
+    )
+
+
+def _run_text(run: Any) -> str:
+    return run if isinstance(run, str) else as_text(run["text"])
+
+
+def _wordiness(cells: list[Any]) -> float:
     """Words in a cell, on average. Scripts with no spaces count a word for each three letters."""
+    texts = [cell[:_SAMPLED_CHARACTERS] for cell in cells if isinstance(cell, str)]
     counts = [
         0 if _NOT_PROSE.fullmatch(text) else _count_words(text) for text in texts if text.strip()
     ]

@@ -74,6 +74,12 @@ class _Rows:
         self._first_heading = headings[0] if layout.start.has_header else None
         last = next(filter(None, reversed(headings)), "")
         self._ends_in_text = is_text_name(last) or last in context.expected[:1]
+        self._text_places = [
+            at
+            for at, heading in enumerate(headings[:-1])
+            if is_text_name(heading) or heading in context.expected[:1]
+        ]
+        self._above: list[str] = []
 
     def read(self, records: Iterable[Record]) -> Iterator[Row]:
         blank, doubtful = 0, 0
@@ -96,11 +102,15 @@ class _Rows:
 
     def _fit(self, record: Record) -> Row:
         cells, damage, width = record.cells or [""], record.damage, len(self._header)
+        count = len(cells)
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
+        if count < width and self._continues_above(cells):
+            damage = "it seems to be the rest of the line above, whose text needs quotes around it"
+        self._above = cells
+        if count > width and not self._is_whole(cells):
+            damage = f"it has {count} cells, and the table has {width} columns"
         if len(cells) > width:
-            if not self._is_spill(cells[width:]):
-                damage = f"it has {len(cells)} cells, and the table has {width} columns"
             cells[width - 1 :] = [(self._layout.separator or "").join(cells[width - 1 :])]
         first = cells[0].strip("\ufeff ")
         filler = (not first and not "".join(cells).strip()) or (
@@ -112,6 +122,20 @@ class _Rows:
         """As where exports were joined. A lone cell may be a comment that says "text"."""
         stripped = [cell.strip("\ufeff ") for cell in cells]
         return len(cells) > 1 and stripped == list(self._header.values())
+
+    def _continues_above(self, cells: list[str]) -> bool:
+        """Two short lines that add up to a row, with an id to start one and words the other."""
+        above, width = self._above, len(self._header)
+        add_up = len(cells) > 1 and len(above) < width < len(above) + len(cells)
+        return add_up and above[0].isdecimal() and " " in cells[0].strip()
+
+    def _is_whole(self, cells: list[str]) -> bool:
+        """Whether a row that had too many cells still has each one under its own heading."""
+        if surplus := cells[len(self._header) :]:
+            return self._is_spill(surplus)
+        # An unquoted ", " in the text pushes an empty last cell off the end.
+        pairs = (cells[at : at + 2] for at in self._text_places)
+        return not any(text[:1] != " " == rest[:1] and rest.strip() for text, rest in pairs)
 
     def _is_spill(self, surplus: list[str]) -> bool:
         """Whether the extra cells are the rest of a last-column text that was not quoted."""

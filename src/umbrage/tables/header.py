@@ -62,6 +62,8 @@ def read_header(grid: Grid, start: Start, context: Context, width: int) -> dict[
         context.notes.append(f"Left out {above} title line{'s' * (above > 1)} above the table.")
     if start.has_header:
         headings = grid[start.index]
+        if context.hints.header is None and not (start.certain or _count_known(headings)):
+            context.notes.append("Took the first row for a header. --no-header says otherwise.")
         return unique_names(headings + [""] * (width - len(headings)))
     if context.hints.header is None and any(map(_count_filled, grid)):
         context.notes.append("Found no header, so the first row is data. --header says otherwise.")

@@ -9,7 +9,7 @@ from umbrage.tables.json_values import WrittenNumber
 from umbrage.tables.rows import Row
 
 DAMAGED_LINE = "umbrage_damaged_line"
-_TOO_DEEP = f"it is nested more than {limits.NESTING} deep, which is the limit"
+TOO_DEEP = f"it is nested more than {limits.NESTING} deep, which is the limit"
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -27,9 +27,9 @@ DECODER = json.JSONDecoder(
 
 def to_row(line: int, value: Any, text: str) -> Row:
     if text.count("{") + text.count("[") > limits.NESTING and _is_too_deep(value):
-        return Row(line, {DAMAGED_LINE: text}, _TOO_DEEP)
+        return Row(line, {DAMAGED_LINE: text}, TOO_DEEP)
     if isinstance(value, dict):
-        return Row(line, value)
+        return Row(line, value, is_object=True)
     if isinstance(value, str):
         return Row(line, {"text": value})
     return Row(line, {DAMAGED_LINE: text}, "it is neither a JSON object nor a text")
@@ -48,4 +48,4 @@ def _is_too_deep(value: Any) -> bool:
 def explain(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
         return f"it is not valid JSON ({error.msg.removesuffix(' at').lower()})"
-    return _TOO_DEEP if isinstance(error, RecursionError) else str(error).partition(";")[0]
+    return TOO_DEEP if isinstance(error, RecursionError) else str(error).partition(";")[0]

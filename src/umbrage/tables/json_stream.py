@@ -2,10 +2,12 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
+from typing import Any
 
 from umbrage.tables import limits
-from umbrage.tables.json_parsing import DECODER, explain, to_row
+from umbrage.tables.json_parsing import DECODER, TOO_DEEP, explain, to_row
 from umbrage.tables.lines import mark_undecoded, too_long
 from umbrage.tables.rows import Context, Row
 
@@ -29,15 +31,53 @@ class ValueStream:
             yield self._value()
 
     def array(self) -> Iterator[Row]:
-        self._take("[")
-        while not self._take("]"):
-            yield self._value()
-            if not self._take(",") and self._peek() != "]":
-                raise self._broken("the array needs a comma or a closing bracket here")
-        if self._peek():
-            raise self._broken("there is more after the end of the array")
+        yield from self._items()
+        self.expect_end()
+
+    def members(self, above: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+        """An object's fields at all depths, by dotted path. A list is an iterator of rows."""
+        if len(above) >= limits.NESTING:
+            raise self._broken(TOO_DEEP)
+        for _ in self._entries("{", "}"):
+            key, _ = self._decode()
+            if not (isinstance(key, str) and self._take(":")):
+                raise self._broken("the object needs a quoted name and a colon here")
+            path = (*above, key)
+            if self._peek() == "{":
+                yield from self.members(path)
+            elif self._peek() == "[":
+                items = self._items()
+                yield ".".join(path), items
+                deque(items, maxlen=0)
+            else:
+                yield ".".join(path), self._decode()[0]
+
+    def has_ended(self) -> bool:
+        return not self._peek()
+
+    def expect_end(self) -> None:
+        if not self.has_ended():
+            raise self._broken("there is more after the closing bracket")
+
+    def _items(self) -> Iterator[Row]:
+        return (self._value() for _ in self._entries("[", "]"))
+
+    def _entries(self, opening: str, closing: str) -> Iterator[None]:
+        """Pauses at each entry, for the caller to read it."""
+        self._take(opening)
+        while not self._take(closing):
+            yield
+            if not self._take(",") and self._peek() != closing:
+                raise self._broken("a comma or a closing bracket is needed here")
 
     def _value(self) -> Row:
+        self._peek()
+        line = self._line
+        value, text = self._decode()
+        return mark_undecoded(to_row(line, value, text), text, self._context)
+
+    def _decode(self) -> tuple[Any, str]:
+        """The next value, and the text that it was read from."""
         self._peek()
         while True:
             try:
@@ -50,10 +90,12 @@ class ValueStream:
                 raise self._broken(explain(error)) from error
             except (ValueError, RecursionError) as error:
                 raise self._broken(explain(error)) from error
+            # A number that was cut there is still a number.
+            if end > len(self._buffer) - _LONGEST_TOKEN and self._read_more():
+                continue
             text = self._buffer[self._at : end]
-            row = mark_undecoded(to_row(self._line, value, text), text, self._context)
             self._advance(end)
-            return row
+            return value, text
 
     def _take(self, mark: str) -> bool:
         found = self._peek() == mark

@@ -71,11 +71,21 @@ def _agreement(layout: Layout) -> float:
         # Sentences seldom hold tabs, so two rows are enough to show that a table has begun.
         titles *= len(rows) - layout.start.has_header < 2
         return sum(len(cells) >= width for cells in rows) / max(len(rows) + titles, 1)
-    spaced = layout.start.has_header and any(map(is_common_name, rows[0]))
+    spaced = _is_spaced_table(rows, layout.start.has_header)
     fitting = sum(
         len(cells) == width and (spaced or not _is_prose(cells, layout)) for cells in rows
     )
     return fitting / max(len(rows) + titles, 1)
+
+
+def _is_spaced_table(rows: Grid, has_header: bool) -> bool:
+    """Whether rows are a table even if a space follows each separator, as in sentences."""
+    if has_header and any(map(is_common_name, rows[0])):
+        return True
+    if len(rows) < 2 + has_header or any(len(cells) != len(rows[0]) for cells in rows):
+        return False
+    numbered = all(cells[0].isdecimal() for cells in rows[has_header:])
+    return numbered or (has_header and len(rows[0]) > 2)
 
 
 def _is_prose(cells: list[str], layout: Layout) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Any
 
 # "comment_text", "Message body" and "snippet.textOriginal" are all made of such words.
 _TEXT_NOUN = re.compile(
@@ -31,6 +32,16 @@ def words(name: str) -> list[str]:
 def is_text_name(name: str) -> bool:
     folded = fold(name)
     return bool(_TEXT_NAME.fullmatch(folded) and _TEXT_NOUN.search(folded))
+
+
+def holds_text(value: Any) -> bool:
+    """Whether nested JSON has a text under a usual name, at any depth."""
+    if isinstance(value, dict):
+        return any(
+            is_text_name(key) if isinstance(inner, str) else holds_text(inner)
+            for key, inner in value.items()
+        )
+    return isinstance(value, list) and any(map(holds_text, value))
 
 
 def is_common_name(name: str) -> bool:

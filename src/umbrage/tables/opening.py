@@ -24,6 +24,9 @@ _FOREIGN = {
     b"\xfd7zXZ": "an xz archive",
     b"BZh91AY": "a bzip2 archive",
     b"7z\xbc\xaf": "a 7z archive",
+    b"<?xml ": "an XML file",
+    b"<!DOCTYPE html": "a web page",
+    b"<!doctype html": "a web page",
 }
 
 
@@ -55,7 +58,7 @@ def _read(source: Source, context: Context) -> Contents:
     if not start:
         raise UmbrageError(f"{context.name} is empty.\nCheck that the export worked.")
     for signature, kind in _FOREIGN.items():
-        if start.startswith(signature):
+        if start.startswith(signature) and context.hints.format != "txt":
             raise UmbrageError(
                 f"{context.name} is {kind}, which Umbrage cannot read.\n"
                 "Unpack it, or save it as CSV, xlsx, JSON or Parquet."

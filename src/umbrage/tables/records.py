@@ -58,7 +58,9 @@ class Splitter:
         endless = sum(map(len, lines)) > limits.LINE_CHARACTERS
         rows = self._as_rows(lines[:3] if endless else lines)
         if cells and not (rows and self._are_rows(rows)):
-            return Record(number, cells, "".join(lines), doubtful=bool(rows) and self._width > 2)
+            # A line of a letter may have one comma, but a space follows it.
+            doubtful = any(len(row) > 2 or row[1][:1] != " " for row in rows[1:])
+            return Record(number, cells, "".join(lines), doubtful=doubtful)
         self._returned.extendleft(reversed(lines[1:]))
         del lines[1:]
         record = Record(number, self._split_stray(line), line)

@@ -22,6 +22,8 @@ class Row:
     """Why the cells cannot be trusted, worded to follow "line 7: "."""
     filler: bool = False
     """A row of empty cells, or the header over again."""
+    is_object: bool = False
+    """In JSON, an object and not a bare value."""
 
 
 @dataclass

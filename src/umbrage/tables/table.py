@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NoReturn
 
 from umbrage.errors import UmbrageError
-from umbrage.tables.columns import Column, paths, text_candidates
+from umbrage.tables.columns import Column, has_texts, paths, text_candidates
 from umbrage.tables.json_values import as_text
 from umbrage.tables.names import fold
 from umbrage.tables.rows import Contents, Context, Row, look_ahead
@@ -106,6 +106,12 @@ class Table:
                 "Name it with --text-column."
             )
         return self._with_spill(found[0])
+
+    def other_texts(self, text: Column) -> str:
+        """The columns besides `text` that hold texts too, listed for the user."""
+        read = {text.name, *text.spill}
+        others = (column for column in self._columns if column.name not in read)
+        return _listed([column for column in others if has_texts(column, self.sample)])
 
     def _twins(self, first: Column) -> Iterator[Column]:
         """A second `text` column is called `text_2`, but is as likely to be meant."""

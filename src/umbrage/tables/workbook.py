@@ -56,9 +56,12 @@ class _Sheet:
             if results is None and any(cell.data_type == "f" for cell in cells):
                 results = self._results(number)
             if results is not None:
-                # A comment such as "=) thanks" may be stored as a formula with no result.
+                # A comment such as "=) thanks" may be stored as a formula that has no answer.
                 pairs = zip(map(_value, next(results)), values, strict=False)
-                values = [getattr(own, "text", own) if new is None else new for new, own in pairs]
+                values = [
+                    getattr(own, "text", own) if new in (None, "#NAME?") else new
+                    for new, own in pairs
+                ]
             while values and values[-1] is None:
                 values.pop()
             yield values
