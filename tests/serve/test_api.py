@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import schemathesis
@@ -22,6 +23,22 @@ def test_verdicts_are_the_librarys(server, detector):
     assert server.http.post("/v1/check", json={"text": ABUSE}).json() == expected[0]
     assert server.http.post("/v1/check/batch", json={"texts": texts}).json()["results"] == expected
     assert server.http.post("/v1/check/batch", json={"texts": []}).json() == {"results": []}
+
+
+def test_requests_that_arrive_together_each_get_their_own_answer(server):
+    bodies = [
+        {"text": f"{text} {number}", **options}
+        for number in range(4)
+        for text in (ABUSE, FRENCH)
+        for options in ({}, {"language": "en"}, {"explain": True})
+    ]
+
+    def check(body):
+        return server.http.post("/v1/check", json=body).json()
+
+    with ThreadPoolExecutor(len(bodies)) as pool:
+        together = list(pool.map(check, bodies))
+    assert together == list(map(check, bodies))
 
 
 def test_a_stated_language_replaces_the_guess(server):

@@ -71,6 +71,28 @@ def test_a_batch_whose_ids_are_the_texts(keyed_server):
         batch.execute()
 
 
+def test_each_part_of_a_mixed_batch_is_answered_as_it_is_alone(server):
+    comments = google_client(server, "any").comments()
+    asked = {"requestedAttributes": {"TOXICITY": {}}, "spanAnnotations": True}
+    calls = [
+        comments.analyze(body={"comment": {"text": text}, "languages": languages, **asked})
+        for text in (FRENCH, "", f"{KIND} {ABUSE}")
+        for languages in ([], ["en"], ["de"])
+    ]
+    scores = {"TOXICITY": {"summaryScore": {"value": 0}}}
+    calls.insert(
+        2, comments.suggestscore(body={"comment": {"text": KIND}, "attributeScores": scores})
+    )
+    answers = []
+    batch = google_client(server, "any").new_batch_http_request(
+        lambda _, answer, error: answers.append(answer or json.loads(error.content))
+    )
+    for call in calls:
+        batch.add(call)
+    batch.execute()
+    assert answers == [server.http.post(call.uri, content=call.body).json() for call in calls]
+
+
 def test_every_part_of_a_batch_needs_the_key(keyed_server):
     client = google_client(keyed_server, "first-secret")
     batch = client.new_batch_http_request()
@@ -159,6 +181,7 @@ def test_another_language_is_an_error_unless_english_is_stated(server):
         "attribute": "TOXICITY",
     }
     assert server.analyze(FRENCH, languages=["en"]).status_code == 200
+    assert server.analyze(FRENCH, languages=["de", " EN"]).json()["detectedLanguages"] == ["en"]
 
 
 def test_unsupported_attributes_are_dropped_on_request_and_never_scored(server):

@@ -2,9 +2,12 @@ import csv
 import gzip
 import io
 import json
+from contextlib import closing
 
 import pytest
 
+from umbrage.serve.store import uploads
+from umbrage.serve.store.database import Database
 from umbrage.tables import open_table
 
 ABUSE = "You are a fucking idiot."
@@ -114,8 +117,18 @@ def test_deleting_an_upload_erases_its_comments_and_keeps_decisions(start):
     assert [row["text"] for row in exported(server)] == [ABUSE]
     stored = server.http.post("/v1/check", json={"text": THREAT, "store": True}).json()
     assert [comment["id"] for comment in server.queue()["comments"]] == [stored["comment_id"]]
-    server.stop()
-    assert b"an undecided remark" not in server.database.read_bytes()
+    for file in server.database.parent.glob("umbrage.db*"):
+        assert b"an undecided remark" not in file.read_bytes()
+
+
+def test_an_upload_that_is_being_read_cannot_be_deleted(tmp_path):
+    def rows():
+        assert not uploads.delete(database, 1)
+        yield uploads.Row(1, KIND, "{}")
+
+    with closing(Database(tmp_path / "umbrage.db")) as database:
+        upload = uploads.add(database, "comments.csv", rows(), [])
+    assert (upload.id, upload.rows) == (1, 1)
 
 
 def test_the_export_has_the_last_word_on_each_text_and_no_live_formula(server):

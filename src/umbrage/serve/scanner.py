@@ -1,8 +1,11 @@
 """Scan uploads in the background."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from umbrage.detect import Detector
+from umbrage.serve.lanes import share_out
 from umbrage.serve.logs import log_failure
 from umbrage.serve.ranking import Ranking
 from umbrage.serve.store import uploads
@@ -25,6 +28,7 @@ class Scanner:
         self._metrics = metrics
         self._woken = threading.Event()
         self._stopping = False
+        self._pool = ThreadPoolExecutor(detector.threads)
         self._thread = threading.Thread(target=self._work)
 
     def __enter__(self) -> None:
@@ -35,6 +39,7 @@ class Scanner:
         self._stopping = True
         self.wake()
         self._thread.join()
+        self._pool.shutdown()
 
     def wake(self) -> None:
         self._woken.set()
@@ -54,8 +59,9 @@ class Scanner:
                 self._woken.wait(_RETRY_SECONDS)
 
     def _scan(self, upload: uploads.Upload, rows: list[uploads.Row]) -> None:
+        chunks = share_out([row.text for row in rows], self._detector.threads)
         judged = []
-        for verdict in self._detector.check_many(row.text for row in rows):
+        for verdict in chain.from_iterable(self._pool.map(self._detector.check_together, chunks)):
             self._metrics.count_text(verdict)
             judged.append(Judged(verdict, self._ranking.places(verdict)))
         uploads.record_scan(self._database, upload, judged)

@@ -73,7 +73,7 @@ async def check_many_texts(body: BatchRequest, service: Served) -> dict[str, Any
 
 
 async def _check(texts: list[str], options: CheckOptions, service: Service) -> list[dict[str, Any]]:
-    work = partial(_judge, options=options, service=service)
+    work = partial(_judge, service, options.language, options.explain)
     size = sum(map(len, texts))
     results = await service.lanes.map(work, texts, size)
     if not options.store:
@@ -84,19 +84,19 @@ async def _check(texts: list[str], options: CheckOptions, service: Service) -> l
 
 
 def _judge(
-    texts: Sequence[str], options: CheckOptions, service: Service
+    service: Service, language: str | None, explain: bool, texts: Sequence[str]
 ) -> list[tuple[Verdict, dict[str, Any]]]:
-    verdicts = service.detector.check_together(texts, options.language)
+    verdicts = service.detector.check_together(texts, language)
     return [
-        (verdict, _answer(text, verdict, options, service))
+        (verdict, _answer(text, verdict, explain, service))
         for text, verdict in zip(texts, verdicts, strict=True)
     ]
 
 
-def _answer(text: str, verdict: Verdict, options: CheckOptions, service: Service) -> dict[str, Any]:
+def _answer(text: str, verdict: Verdict, explain: bool, service: Service) -> dict[str, Any]:
     service.metrics.count_text(verdict)
     answer = verdict.as_dict()
-    if options.explain:
+    if explain:
         spans = service.detector.explain(text) if verdict.labels else []
         answer["spans"] = [{**asdict(span), "text": text[span.start : span.end]} for span in spans]
     return answer

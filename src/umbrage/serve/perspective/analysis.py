@@ -1,26 +1,51 @@
 """`comments:analyze`."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from umbrage.detect.language import guess_language
 from umbrage.results import Verdict
 from umbrage.serve.perspective import errors
+from umbrage.serve.perspective.languages import believed_language, guessed_language
 from umbrage.serve.perspective.messages import AnalyzeCommentRequest, CommentRequest
 from umbrage.serve.perspective.sentences import sentences, whole
 from umbrage.serve.service import Service
+from umbrage.serve.web.refusal import Refusal
 
 
-def analyze(request: AnalyzeCommentRequest, service: Service) -> bytes:
+class Question(NamedTuple):
+    """A request that is fit to be scored."""
+
+    request: AnalyzeCommentRequest
+    labels: dict[str, str]
+    """Our label for each attribute."""
+    language: str | None
+
+
+def as_question(request: AnalyzeCommentRequest, service: Service) -> Question:
     errors.check_text(request.text)
-    labels = _labels(request, service)
-    verdict, language = judge(request, service)
+    return Question(request, _labels(request, service), believed_language(request, service))
+
+
+def analyze(service: Service, questions: Sequence[Question]) -> list[bytes | Refusal]:
+    """An answer to each, in order. The comments of one language are scored together."""
+    verdicts = {}
+    for language in {question.language for question in questions}:
+        texts = [question.request.text for question in questions if question.language == language]
+        verdicts[language] = iter(service.detector.check_together(texts, language))
+    return [_answer(question, next(verdicts[question.language]), service) for question in questions]
+
+
+def _answer(question: Question, verdict: Verdict, service: Service) -> bytes | Refusal:
+    service.metrics.count_text(verdict)
+    request, labels, believed = question
+    language = believed or guessed_language(request.text, verdict, service)
     stated = request.stated_languages
     # Callers publish the comment when a call fails, so a guess never hides abuse that we did see.
     if verdict.status == "unsupported_language" and (stated or not verdict.flagged):
         if labels and not request.drop_unsupported_attributes:
-            raise errors.unsupported_language(next(iter(labels)), stated, [language])
+            return errors.unsupported_language(next(iter(labels)), stated, [language])
         labels = {}
     answer = {
         "attributeScores": _attribute_scores(request, labels, verdict, language, service),
@@ -28,18 +53,6 @@ def analyze(request: AnalyzeCommentRequest, service: Service) -> bytes:
         "detectedLanguages": [language],
     }
     return with_client_token(answer, request)
-
-
-def judge(request: CommentRequest, service: Service) -> tuple[Verdict, str]:
-    """The verdict, and the language that the text is taken to be in."""
-    known = service.detector.model.manifest.languages
-    stated = [code.replace("_", "-").split("-")[0].lower() for code in request.stated_languages]
-    believed = next((code for code in stated if code in known), stated[0] if stated else None)
-    verdict = service.detector.check(request.text, believed)
-    service.metrics.count_text(verdict)
-    if not believed and len(known) == 1 and verdict.status == "ok":
-        return verdict, known[0]
-    return verdict, believed or guess_language(request.text.lower())[0]
 
 
 def with_client_token(answer: dict[str, Any], request: CommentRequest) -> bytes:
@@ -69,7 +82,9 @@ def _attribute_scores(
     service: Service,
 ) -> dict[str, Any]:
     spans = (sentences if request.span_annotations and labels else whole)(request.text)
-    own_verdicts = [service.detector.check(span.text, language) for span in spans if spans[1:]]
+    own_verdicts = []
+    if len(spans) > 1:
+        own_verdicts = service.detector.check_together((span.text for span in spans), language)
     scores = {}
     for attribute, label in labels.items():
         parameters = (request.requested_attributes or {})[attribute]

@@ -1,7 +1,8 @@
 """`comments:suggestscore`."""
 
 from umbrage.serve.perspective import errors
-from umbrage.serve.perspective.analysis import judge, with_client_token
+from umbrage.serve.perspective.analysis import with_client_token
+from umbrage.serve.perspective.languages import believed_language, guessed_language
 from umbrage.serve.perspective.messages import SuggestCommentScoreRequest
 from umbrage.serve.service import Service
 from umbrage.serve.store import decisions
@@ -13,7 +14,9 @@ _ACTIONS = {"APPROVED": False, "DELETED": True}
 def suggest_score(request: SuggestCommentScoreRequest, service: Service) -> bytes:
     errors.check_text(request.text)
     labels = _labels(request, service)
-    _, language = judge(request, service)
+    language = believed_language(request, service) or guessed_language(
+        request.text, service.detector.check(request.text), service
+    )
     if not request.do_not_store:
         decisions.on_text(service.database, request.text, labels, "suggestscore")
     answer = {"detectedLanguages": [language], "requestedLanguages": request.stated_languages}

@@ -57,7 +57,7 @@ class CommentRequest(Message):
     @property
     def stated_languages(self) -> list[str]:
         stated = [self.languages] if isinstance(self.languages, str) else self.languages or []
-        return [language for language in stated if language.strip()]
+        return [code for language in stated if (code := language.strip())]
 
 
 class AnalyzeCommentRequest(CommentRequest):

@@ -1,7 +1,7 @@
 """Perspective's addresses."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from starlette.responses import Response
 from umbrage.serve import limits
 from umbrage.serve.lanes import each
 from umbrage.serve.perspective import messages
-from umbrage.serve.perspective.analysis import analyze
+from umbrage.serve.perspective.analysis import Question, analyze, as_question
 from umbrage.serve.perspective.discovery import VERSION, discovery_document
 from umbrage.serve.perspective.errors import bad_request, in_perspective_terms
 from umbrage.serve.perspective.feedback import suggest_score
@@ -28,10 +28,6 @@ from umbrage.serve.web.routes import JsonRoute, Served
 
 _ANALYZE = f"/{VERSION}/comments:analyze"
 _SUGGEST = f"/{VERSION}/comments:suggestscore"
-_METHODS: dict[str, tuple[type[BaseModel], Callable[[Any, Service], bytes]]] = {
-    _ANALYZE: (messages.AnalyzeCommentRequest, analyze),
-    _SUGGEST: (messages.SuggestCommentScoreRequest, suggest_score),
-}
 _COST_OF_SENTENCES = 3
 _MULTIPART = {"content": {"multipart/mixed": {"schema": {"type": "string"}}}}
 
@@ -51,8 +47,12 @@ router = APIRouter(tags=["Perspective"])
 @methods.post(_ANALYZE, response_model=messages.AnalyzeCommentResponse)
 async def analyze_a_comment(body: messages.AnalyzeCommentRequest, service: Served) -> bytes:
     """Scores on Perspective's scale, for the attributes that `/v1/model` lists."""
+    question = as_question(body, service)
     size = len(body.text) * (_COST_OF_SENTENCES if body.span_annotations else 1)
-    return (await service.lanes.map(each(partial(analyze, service=service)), [body], size))[0]
+    [answer] = await service.lanes.map(partial(analyze, service), [question], size)
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer
 
 
 @methods.post(_SUGGEST, response_model=messages.SuggestCommentScoreResponse)
@@ -79,9 +79,7 @@ async def batch(request: Request, service: Served) -> Response:
     parts = await _admitted_parts(request, service)
     size = sum(len(part.body) for part in parts)
     writes = any(part.path == _SUGGEST for part in parts)
-    answers = await service.lanes.map(
-        each(partial(_answer, service=service)), parts, size, writes=writes
-    )
+    answers = await service.lanes.map(partial(_answers, service), parts, size, writes=writes)
     return write_parts(zip(parts, answers, strict=True))
 
 
@@ -100,11 +98,23 @@ async def _admitted_parts(request: Request, service: Service) -> list[Part]:
     return parts
 
 
-def _answer(part: Part, service: Service) -> Response:
-    if part.method != "POST" or part.path not in _METHODS:
-        return Refusal(404, f"A part must POST to {_ANALYZE} or {_SUGGEST}.").response()
-    model, method = _METHODS[part.path]
+def _answers(service: Service, parts: Sequence[Part]) -> list[Response]:
+    begun = [_begin(part, service) for part in parts]
+    analyses = iter(analyze(service, [step for step in begun if isinstance(step, Question)]))
+    answers = (next(analyses) if isinstance(step, Question) else step for step in begun)
+    return [
+        answer.response() if isinstance(answer, Refusal) else json_response(answer)
+        for answer in answers
+    ]
+
+
+def _begin(part: Part, service: Service) -> Question | bytes | Refusal:
+    """A comment that is still to be scored, or else the part's answer."""
+    if part.method != "POST" or part.path not in (_ANALYZE, _SUGGEST):
+        return Refusal(404, f"A part must POST to {_ANALYZE} or {_SUGGEST}.")
     try:
-        return json_response(method(parse_json(model, part.body), service))
+        if part.path == _ANALYZE:
+            return as_question(parse_json(messages.AnalyzeCommentRequest, part.body), service)
+        return suggest_score(parse_json(messages.SuggestCommentScoreRequest, part.body), service)
     except Exception as error:
-        return in_perspective_terms(as_refusal(error)).response()
+        return in_perspective_terms(as_refusal(error))

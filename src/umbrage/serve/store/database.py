@@ -54,6 +54,11 @@ class Database:
         finally:
             self._writer.release()
 
+    def empty_log(self) -> None:
+        """Until then, what was deleted can still be read in the write-ahead log."""
+        with self._writer:
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
             self._path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False

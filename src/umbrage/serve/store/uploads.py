@@ -47,7 +47,7 @@ def add(database: Database, name: str, rows: Iterable[Row], notes: Iterable[str]
                 )
             count += len(chunk)
     except Exception:
-        delete(database, upload_id)
+        _erase(database, upload_id)
         raise
     with database.writing() as connection:
         [fields] = connection.execute(
@@ -64,18 +64,14 @@ def listed(database: Database) -> list[Upload]:
 
 
 def delete(database: Database, upload_id: int) -> bool:
-    """In small steps, which lets decisions in between them. False if there is no such upload."""
+    """False if no such upload is listed. One that is still being read is not."""
     with database.writing() as connection:
-        hidden = connection.execute("UPDATE uploads SET rows = NULL WHERE id = ?", [upload_id])
-    while True:
-        with database.writing() as connection:
-            if not connection.execute(
-                "DELETE FROM comments WHERE id IN"
-                " (SELECT id FROM comments WHERE upload_id = ? LIMIT ?)",
-                [upload_id, _CHUNK_ROWS],
-            ).rowcount:
-                connection.execute("DELETE FROM uploads WHERE id = ?", [upload_id])
-                return hidden.rowcount > 0
+        if not connection.execute(
+            "UPDATE uploads SET rows = NULL WHERE id = ? AND rows NOT NULL", [upload_id]
+        ).rowcount:
+            return False
+    _erase(database, upload_id)
+    return True
 
 
 def delete_unfinished(database: Database) -> None:
@@ -83,7 +79,7 @@ def delete_unfinished(database: Database) -> None:
     with database.reading() as connection:
         found = connection.execute("SELECT id FROM uploads WHERE rows IS NULL").fetchall()
     for (upload_id,) in found:
-        delete(database, upload_id)
+        _erase(database, upload_id)
 
 
 def next_unscanned(database: Database) -> tuple[Upload, list[Row]] | None:
@@ -116,6 +112,20 @@ def record_scan(database: Database, upload: Upload, judged: list[queue.Judged]) 
             [upload.id, upload.scanned, len(judged)],
         )
         queue.enter(connection, upload.id, [row["id"] for row in found], judged)
+
+
+def _erase(database: Database, upload_id: int) -> None:
+    """In small steps, which lets decisions in between them."""
+    while True:
+        with database.writing() as connection:
+            if not connection.execute(
+                "DELETE FROM comments WHERE id IN"
+                " (SELECT id FROM comments WHERE upload_id = ? LIMIT ?)",
+                [upload_id, _CHUNK_ROWS],
+            ).rowcount:
+                connection.execute("DELETE FROM uploads WHERE id = ?", [upload_id])
+                break
+    database.empty_log()
 
 
 def _upload(fields: sqlite3.Row) -> Upload:
