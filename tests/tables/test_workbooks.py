@@ -74,3 +74,8 @@ def test_a_comment_that_excel_could_not_work_out_is_read(tmp_path, texts):
         sheet.write_string(0, 0, "text")
         sheet.write_formula(1, 0, "=-what a day", None, "#NAME?")
     assert texts(tmp_path / "book.xlsx") == ["=-what a day"]
+
+
+def test_a_decimal_with_more_digits_than_a_sheet_keeps_becomes_text(save, cells, tmp_path):
+    write_table(tmp_path / "out.xlsx", cells(save('{"n": 12345678901234567.89}', "in.jsonl")))
+    assert cells(tmp_path / "out.xlsx") == [{"n": "12345678901234567.89"}]

@@ -13,7 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from umbrage.errors import UmbrageError
 from umbrage.tables import limits
-from umbrage.tables.json_values import as_text, to_utf8
+from umbrage.tables.json_values import WrittenNumber, as_text, to_utf8
 from umbrage.tables.shape import Shape
 from umbrage.tables.spool import Cells
 
@@ -95,6 +95,8 @@ class _Sheet:
 
 
 def _is_exact(number: float) -> bool:
+    if isinstance(number, WrittenNumber) and not number.is_exact():
+        return False
     return abs(number) < _LARGEST_EXACT if isinstance(number, int) else math.isfinite(number)
 
 
