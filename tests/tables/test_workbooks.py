@@ -77,5 +77,5 @@ def test_a_comment_that_excel_could_not_work_out_is_read(tmp_path, texts):
 
 
 def test_a_decimal_with_more_digits_than_a_sheet_keeps_becomes_text(save, cells, tmp_path):
-    write_table(tmp_path / "out.xlsx", cells(save('{"n": 12345678901234567.89}', "in.jsonl")))
-    assert cells(tmp_path / "out.xlsx") == [{"n": "12345678901234567.89"}]
+    write_table(tmp_path / "out.xlsx", cells(save('{"text": 12345678901234567.89}', "in.jsonl")))
+    assert cells(tmp_path / "out.xlsx") == [{"text": "12345678901234567.89"}]
