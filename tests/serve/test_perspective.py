@@ -114,6 +114,26 @@ def test_a_mangled_batch_is_no_server_error(shared_server, pieces):
     assert "HTTP/1.1 5" not in response.text
 
 
+@pytest.mark.parametrize(
+    ("content_type", "code"),
+    [
+        ('Multipart/Mixed; charset=utf-8; Boundary="b"', 200),
+        ("multipart/mixed;boundary=b ; charset=utf-8", 200),
+        ("multipart/mixed; boundary*0=a; boundary*=b", 400),
+        ("multipart/mixed; boundary*=idna''%ff", 400),
+        ("application/json", 400),
+    ],
+)
+def test_a_batchs_boundary_is_found_or_asked_for(server, content_type, code):
+    body = f"--b\n\nPOST {ANALYZE}\n\n{{}}\n--b--"
+    response = server.http.post("/batch", content=body, headers={"Content-Type": content_type})
+    assert response.status_code == code
+
+
+def test_ids_may_be_numbers(server):
+    assert server.analyze(KIND, clientToken=5, sessionId=7).json()["clientToken"] == "5"
+
+
 def test_the_answer_mirrors_the_request(server):
     names = ["TOXICITY@6", "TOXICITY_FAST", "INSULT_EXPERIMENTAL", "IDENTITY_ATTACK", "SEXISM"]
     answer = server.analyze(f"😀 {ABUSE}", *names, clientToken="t", languages=["en-GB"]).json()

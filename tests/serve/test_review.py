@@ -36,6 +36,15 @@ def exported(server):
         return [row.cells for row in rows]
 
 
+def on_disk(server):
+    return b"".join(file.read_bytes() for file in server.database.parent.glob("umbrage.db*"))
+
+
+def test_a_misspelt_label_is_not_an_empty_queue(server):
+    assert texts(server.queue(label="threat")) == []
+    assert "threat" in server.queue(label="threats")["error"]["message"]
+
+
 def test_the_queue_is_ordered_and_filtered(server):
     upload = server.scanned(table(KIND, FRENCH, "", THREAT, ABUSE))
     assert (upload["rows"], upload["flagged"], upload["unchecked"]) == (5, 2, 1)
@@ -117,8 +126,11 @@ def test_deleting_an_upload_erases_its_comments_and_keeps_decisions(start):
     assert [row["text"] for row in exported(server)] == [ABUSE]
     stored = server.http.post("/v1/check", json={"text": THREAT, "store": True}).json()
     assert [comment["id"] for comment in server.queue()["comments"]] == [stored["comment_id"]]
-    for file in server.database.parent.glob("umbrage.db*"):
-        assert b"an undecided remark" not in file.read_bytes()
+    assert b"an undecided remark" not in on_disk(server)
+    assert THREAT.encode() in on_disk(server)
+    assert server.http.delete(f"/v1/comments/{stored['comment_id']}").status_code == 204
+    assert texts(server.queue()) == []
+    assert THREAT.encode() not in on_disk(server)
 
 
 def test_an_upload_that_is_being_read_cannot_be_deleted(tmp_path):

@@ -6,8 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 
+from umbrage.detect.judge import POLICY_LABEL
 from umbrage.serve import limits
-from umbrage.serve.ranking import ALL
+from umbrage.serve.ranking import ALL, FLAGGED, UNCHECKED
 from umbrage.serve.service import Service
 from umbrage.serve.store import decisions, queue
 from umbrage.serve.web.refusal import Refusal
@@ -51,11 +52,22 @@ def read_the_queue(
     offset: Offset = 0,
 ) -> Queue:
     """The comments that have no decision yet."""
+    known = [ALL, FLAGGED, UNCHECKED, POLICY_LABEL, *service.detector.tree.thresholded]
+    # A misspelt label must not look like an empty queue. An earlier model may have had others.
+    if label not in known and not queue.has_view(service.database, label):
+        raise Refusal(422, f"label: must be one of {', '.join(known)}.")
     return Queue(
         comments=queue.waiting(service.database, label, order, upload, limit, offset),
         counts=queue.counts(service.database, upload),
         decisions=decisions.count(service.database),
     )
+
+
+@router.delete("/v1/comments/{comment_id}", status_code=204)
+def erase_a_comment(comment_id: Id, service: Served) -> None:
+    """One that came by an upload or by `store`. A decision on it is kept."""
+    if not queue.delete(service.database, comment_id):
+        raise Refusal(404, f"The queue has no comment {comment_id}.")
 
 
 @methods.post("/v1/decisions", response_model=decisions.Decision, status_code=201)

@@ -12,7 +12,13 @@ Languages = Annotated[list[str], Field(max_length=100, fail_fast=True)]
 
 
 class Message(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        populate_by_name=True,
+        allow_inf_nan=False,
+        # An id sent as a number is no reason to leave a comment unscored.
+        coerce_numbers_to_str=True,
+    )
 
 
 class TextEntry(Message):

@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Iterable
-from email.message import Message
 from http import HTTPStatus
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -12,6 +11,7 @@ from starlette.responses import Response
 
 from umbrage.serve.perspective.errors import bad_request
 
+_BOUNDARY = re.compile(r'multipart/mixed\s*;(?:[^;]*;)*?\s*boundary="?([^";]*[^";\s])', re.I)
 _BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 _FOLD = re.compile(r"\r?\n(?=[ \t])")
 _MOST_HEADERS = 100
@@ -28,12 +28,10 @@ class Part(NamedTuple):
 
 def read_parts(content_type: str, body: bytes, most: int) -> list[Part]:
     """The first `most` parts. `email`'s parser would build them all, however many there are."""
-    header = Message()
-    header["content-type"] = content_type
-    boundary = header.get_boundary()
-    if header.get_content_type() != "multipart/mixed" or not boundary:
+    boundary = _BOUNDARY.match(content_type)
+    if not boundary:
         raise bad_request("INVALID_REQUEST", "A batch must be multipart/mixed, with a boundary.")
-    delimiter = f"\n--{boundary}".encode("latin-1", "replace")
+    delimiter = f"\n--{boundary[1]}".encode("latin-1", "replace")
     pieces = (b"\n" + body).split(delimiter, most + 1)
     if len(pieces) < 3 or not (pieces[-1].startswith(b"--") or len(pieces) > most + 1):
         raise bad_request("INVALID_REQUEST", "A batch needs a part, and its closing boundary.")

@@ -56,6 +56,24 @@ def enter(
     )
 
 
+def delete(database: Database, comment_id: int) -> bool:
+    """False if there is no such comment, or if its scan has not reached it."""
+    with database.writing() as connection:
+        deleted = connection.execute(
+            "DELETE FROM comments WHERE id = ? AND verdict NOT NULL", [comment_id]
+        ).rowcount
+    database.empty_log()
+    return deleted > 0
+
+
+def has_view(database: Database, view: str) -> bool:
+    with database.reading() as connection:
+        found = connection.execute(
+            "SELECT 1 FROM queue WHERE decided IN (0, 1) AND view = ? LIMIT 1", [view]
+        )
+        return found.fetchone() is not None
+
+
 def waiting(
     database: Database, view: str, order: Order, upload_id: int | None, limit: int, offset: int
 ) -> list[QueuedComment]:

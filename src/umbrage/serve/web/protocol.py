@@ -1,4 +1,4 @@
-"""Limits that uvicorn lacks: on the size of headers, and on a pause within a request."""
+"""Limits that uvicorn lacks: on the size of headers, and on a pause before or in a request."""
 
 import asyncio
 
@@ -12,6 +12,13 @@ class BoundedProtocol(HttpToolsProtocol):
     _header_bytes = 0
     """Bytes since the request began or its body last grew, so that trailers count too."""
     _silence: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        # uvicorn starts this timer only after a first answer.
+        self.timeout_keep_alive_task = self.loop.call_later(
+            self.timeout_keep_alive, self.timeout_keep_alive_handler
+        )
 
     def data_received(self, data: bytes) -> None:
         if self._silence:
