@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-ROWS = 600
+ROWS = 1200
 
 
 def reused(summary):
@@ -73,10 +73,12 @@ def test_a_stopped_scan_ends_with_the_same_bytes(scan, run, many, tmp_path, stop
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
     ) as first:
         first.stdin.write(b"".join(lines[:250]))
-        for line in lines[250:]:
+        while first.poll() is None and not any(tmp_path.glob(".*/journal.sqlite")):
+            time.sleep(0.1)
+        for at in range(250, ROWS, 25):
             if any(b'"ok"' in file.read_bytes() for file in tmp_path.glob(".*/journal.sqlite")):
                 break
-            first.stdin.write(line)
+            first.stdin.write(b"".join(lines[at : at + 25]))
             time.sleep(0.2)
         assert "Another scan" in scan("many.jsonl", "-o", f"out.{suffix}", status=1).err
         first.send_signal(stop)
