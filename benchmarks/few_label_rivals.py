@@ -16,6 +16,7 @@ from transformers import AutoModel, AutoTokenizer, logging
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 logging.disable_progress_bar()
+logging.set_verbosity_error()
 
 
 def tf_idf(train: pd.DataFrame, test: pd.DataFrame) -> np.ndarray:

@@ -29,7 +29,15 @@ def trained_umbrage(train: pd.DataFrame, test: pd.DataFrame, seed: int) -> np.nd
     with tempfile.TemporaryDirectory() as folder:
         file, output = Path(folder) / "labels.csv", Path(folder) / "model"
         train.to_csv(file, index=False)
-        umbrage.train_model(file, "label", output, group_column="group", seed=seed, progress=False)
+        try:
+            umbrage.train_model(
+                file, "label", output, group_column="group", seed=seed, progress=False
+            )
+        except umbrage.UmbrageError as error:
+            if not str(error).startswith("Too few rows"):
+                raise
+            # A refusal leaves the user with nothing flagged, and is scored so.
+            return np.zeros(len(test), dtype=bool)
         verdicts = umbrage.load(output).check_many(test.text)
         return np.array([bool(verdict.flagged) for verdict in verdicts])
 

@@ -20,7 +20,7 @@ def require_learnable(examples: Sequence[Example], tree: LabelTree) -> None:
     if len(examples) < FEWEST_ROWS:
         raise UmbrageError(
             f"Too few rows to train on: {len(examples)} have a text and a label, and at least "
-            f"{FEWEST_ROWS} are needed.\nLabel more rows. A few hundred give a useful model."
+            f"{FEWEST_ROWS} are needed.\nLabel more rows: a few hundred are a good start."
         )
     counts = _counts(examples, tree)
     for label in tree.thresholded:

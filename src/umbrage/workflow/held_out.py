@@ -81,7 +81,7 @@ def _compare(own: Detector, examples: Sequence[Example]) -> Comparison | None:
     known = np.flatnonzero(truth | ~np.isnan(targets).any(1))
     if not known.size:
         return None
-    texts = [examples[position].text for position in known]
+    texts = [examples[position].text for position in known.tolist()]
     bundled = Detector(threads=own.threads)
     # Where the bundled model has these very labels, it is judged on them alone.
     wanted = {meaning(label).replace(" ", "_") for label in tree.thresholded}
