@@ -28,6 +28,8 @@ def test_another_language_never_reads_as_clean(detector, text):
         "k",
         "lol",
         "thx m8",
+        "gg ez",
+        "RIP Diego Maradona",
         "wat r u doin tmrw",
         "😂😂🔥",
         "definately recieved teh pakage",

@@ -12,9 +12,11 @@ from umbrage.text import Lexicon, Normaliser, NormaliserSettings
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff]")
+_NAMES = re.compile(r"\b[A-Z][a-z]+(?:,? [A-Z][a-z]+\b)+")
 _SAMPLE_CHARACTERS = 2000
 _FAMILIAR_WORDS = 3000
 _STRANGE_SHARE = 0.45
+_LEAST_STRANGE_LETTERS = 7
 # Short or misspelt English fits many languages a little better; a foreign text fits one far better.
 _ODDS_AGAINST = 15
 _loading = threading.Lock()
@@ -40,8 +42,11 @@ class LanguageGuard:
         if stated:
             return re.split("[-_]", stated.strip().lower())[0] in self._languages
         text = text[:_SAMPLE_CHARACTERS]
-        # A disguise, a link or an emoji is not another language.
-        if not self._is_strange(text) or not self._is_strange(text := self._plain(text)):
+        if not self._is_strange(text):
+            return True
+        # A disguise, a link, an emoji or a full name is not another language.
+        text = self._plain(text)
+        if not self._is_strange(_NAMES.sub(_unless_a_sentence, text)):
             return True
         chances = _chances(text)
         own = max(chances.get(language, 0.0) for language in self._languages)
@@ -49,13 +54,21 @@ class LanguageGuard:
 
     def _is_strange(self, text: str) -> bool:
         words = _WORD.findall(text.lower())
-        strange = len(words) - sum(map(self._familiar.__contains__, words))
-        return strange >= max(2, _STRANGE_SHARE * len(words)) or _in_another_script(text)
+        strange = [word for word in words if word not in self._familiar]
+        return _in_another_script(text) or (
+            len(strange) >= max(2, _STRANGE_SHARE * len(words))
+            and sum(map(len, strange)) >= _LEAST_STRANGE_LETTERS
+        )
 
 
 def guess_language(text: str) -> tuple[str, float]:
     """The likeliest language's ISO 639 code, and its probability."""
     return max(_chances(text).items(), key=lambda chance: chance[1])
+
+
+def _unless_a_sentence(names: re.Match[str]) -> str:
+    """Some people start every word with a capital."""
+    return names[0] if names[0].count(" ") - names[0].count(",") > 2 else ""
 
 
 def _in_another_script(text: str) -> bool:
