@@ -87,7 +87,7 @@ def _decoder(encoding: str, context: Context) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)
         context.encoding = codecs.lookup(encoding).name
-    except LookupError as error:
+    except (LookupError, UnicodeError) as error:
         raise UmbrageError(
             f"'{encoding}' is not an encoding.\nTry utf-8, utf-16, cp1252 or cp1251."
         ) from error
