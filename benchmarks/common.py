@@ -59,7 +59,7 @@ class Usage:
 
 
 def measure(command: Sequence[object]) -> Usage:
-    """Run a command to its end. Memory is sampled, since a child's own peak includes its parent's."""
+    """Run a command. Memory is sampled, since a child's own peak includes its parent's."""
     started = time.perf_counter()
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
     peak = 0

@@ -8,17 +8,15 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 
-Session = onnxruntime.InferenceSession
 
-
-def open_session(graph: Path) -> Session:
+def open_session(graph: Path) -> onnxruntime.InferenceSession:
     """A session with no threads of its own: callers' threads share it, and it survives `fork`."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     # Every run has another length, so a planned memory layout would never be used twice.
     options.enable_mem_pattern = False
-    return Session(
+    return onnxruntime.InferenceSession(
         graph,
         options,
         providers=["CPUExecutionProvider"],

@@ -26,7 +26,8 @@ def prune(encoder: PreTrainedModel, architecture: Architecture, sample: Sequence
         for layer in encoder.encoder.layer:
             activations = _activations(encoder, layer.get_submodule("intermediate"), sample)
             up, down = (layer.get_submodule(f"{part}.dense") for part in ("intermediate", "output"))
-            assert isinstance(up, nn.Linear) and isinstance(down, nn.Linear)
+            assert isinstance(up, nn.Linear)
+            assert isinstance(down, nn.Linear)
             _narrow(up, down, activations, architecture.feed_forward)
         encoder.config.intermediate_size = architecture.feed_forward
 
@@ -52,7 +53,7 @@ def _narrow(up: nn.Linear, down: nn.Linear, activations: Tensor, width: int) -> 
     gram = centred.T @ centred
     gram += _RIDGE * gram.diagonal().mean() * torch.eye(width)
     solution = torch.linalg.solve(gram, centred.T @ (wanted - wanted.mean(0)))
-    down.bias += wanted.mean(0) - mean @ solution
+    down.bias.add_(wanted.mean(0) - mean @ solution)
     down.weight = nn.Parameter(solution.T.contiguous())
     up.weight, up.bias = nn.Parameter(up.weight[kept]), nn.Parameter(up.bias[kept])
     up.out_features = down.in_features = width

@@ -17,7 +17,7 @@ _FEWEST_TO_STOP_BY = 150
 # At a MiniLM's width. Wider encoders need smaller steps.
 _LEARNING_RATE, _WIDTH = 1.5e-4, 384
 _LARGEST_RATE = 3e-3
-# Twice the bundled model's: an early head that has seen few rows is surer than it should be.
+# Wider than the bundled model's: an early head that has seen few rows is surer than it should be.
 _EXIT_MARGIN = 3.0
 
 
