@@ -29,6 +29,8 @@ class Windows(Strict):
     """A longer one is read in pieces of this size..."""
     overlap: int = Field(ge=0)
     """...that share at least this much."""
+    sentences: bool = False
+    """Each of its sentences is a piece too."""
     allowance: NonNegativeFloat = 1.0
     """Each piece is a new chance of a false alarm, so past `free` of them a text's odds are
     divided by pieces / free, to this power."""

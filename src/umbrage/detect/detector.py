@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import length_hint
 from pathlib import Path
 
 from umbrage.bundle import BUNDLED, ModelFolder
@@ -49,7 +50,7 @@ class Detector:
         if isinstance(texts, str):
             raise UmbrageError("check_many takes several texts. For one, use check.")
         work = partial(self._judge.verdicts, language=language)
-        return map_in_order(work, map(_checked, texts), self.threads)
+        return map_in_order(work, map(_checked, texts), self.threads, length_hint(texts))
 
     def check_together(self, texts: Iterable[str], language: str | None = None) -> list[Verdict]:
         """As `check_many`, but all at once and on the caller's thread."""

@@ -78,7 +78,11 @@ class MemberScorer:
 
     def _cut(self, ids: list[int]) -> list[slice]:
         special = len(self._tokens.opening) + len(self._tokens.closing)
-        return windows.cut(len(ids), special, self.entry.windows)
+        settings = self.entry.windows
+        pieces = windows.cut(len(ids), special, settings)
+        if len(pieces) > 1 and settings.sentences:
+            pieces += windows.sentences(ids, self._tokens.stops, settings.whole - special)
+        return pieces
 
     def _merge(self, pieces: list[Scores]) -> Scores:
         if len(pieces) == 1:

@@ -1,6 +1,8 @@
 """Read a long text in overlapping pieces, and make one set of scores of theirs."""
 
 import math
+from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +21,17 @@ def cut(tokens: int, special: int, windows: Windows) -> list[slice]:
     steps = math.ceil((tokens - size) / max(1, size - windows.overlap))
     starts = (round(step * (tokens - size) / steps) for step in range(steps + 1))
     return [slice(start, start + size) for start in starts]
+
+
+def sentences(ids: list[int], stops: Collection[int], longest: int) -> list[slice]:
+    """Polite words beside an insult water it down, so each sentence is also read on its own."""
+    ends = [
+        at + 1
+        for at, (token, following) in enumerate(pairwise(ids))
+        if token in stops and following not in stops
+    ]
+    pieces = pairwise([0, *ends, len(ids)])
+    return [slice(start, end) for start, end in pieces if 1 < end - start <= longest]
 
 
 def merge(pieces: Scores, tree: LabelTree, windows: Windows) -> Scores:

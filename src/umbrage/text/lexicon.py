@@ -5,7 +5,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 
 LONGEST_WORD = 20
@@ -23,6 +22,7 @@ class Lexicon:
     def __init__(self, words: Iterable[str] = (), rude: Iterable[str] = ()) -> None:
         self.ranks = {word: rank for rank, word in enumerate(words, 1)}
         self.rude = list(rude)
+        self._outlines: dict[int, dict[str, list[str]]] = {}
 
     @classmethod
     def from_texts(cls, texts: Iterable[str], abusive: Iterable[bool]) -> "Lexicon":
@@ -56,7 +56,11 @@ class Lexicon:
 
     def fill(self, masked: str) -> str | None:
         """The word that fits where each * hides an inner letter. People censor rude ones."""
-        alike = self._by_outline.get((masked[0], len(masked), masked[-1]), [])
+        alike = (
+            self._with_outline(masked[0], len(masked), masked[-1])
+            if len(masked) <= LONGEST_WORD
+            else []
+        )
         fitting = (
             word
             for word in alike
@@ -82,9 +86,12 @@ class Lexicon:
             end = cuts[end]
         return words[::-1]
 
-    @cached_property
-    def _by_outline(self) -> dict[tuple[str, int, str], list[str]]:
-        outlines: dict[tuple[str, int, str], list[str]] = {}
-        for word in (*self.rude, *(word for word in self.ranks if len(word) > 3)):
-            outlines.setdefault((word[0], len(word), word[-1]), []).append(word)
-        return outlines
+    def _with_outline(self, first: str, length: int, last: str) -> list[str]:
+        """Rude words first. A length is indexed when it is first asked for."""
+        if length not in self._outlines:
+            outlines: dict[str, list[str]] = {}
+            for word in (*self.rude, *(self.ranks if length > 3 else ())):
+                if len(word) == length:
+                    outlines.setdefault(word[0] + word[-1], []).append(word)
+            self._outlines[length] = outlines
+        return self._outlines[length].get(first + last, [])

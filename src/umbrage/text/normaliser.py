@@ -11,6 +11,7 @@ from umbrage.text.lexicon import Lexicon
 
 Origin = tuple[int, int]
 _WORD = re.compile(r"\S+")
+_PLAIN_WORD = re.compile(r"""["(]?([a-zA-Z]+(?:'[a-z]+)?)[.,!?:;")]{0,3}""")
 _REPEATED_SIGN = re.compile(r"([^\w\s*])\1{3,}")
 _CACHED_WORDS = 32_768
 _LONGEST_CACHED = 40
@@ -71,7 +72,7 @@ class Normaliser:
         return self._remembered(word) if len(word) <= _LONGEST_CACHED else self._clean(word)
 
     def _clean(self, word: str) -> str:
-        if word.isalpha() and word.isascii() and word.lower() in self.lexicon:
+        if (plain := _PLAIN_WORD.fullmatch(word)) and plain[1].lower() in self.lexicon:
             return word
         if self.settings.markup:
             word = markup.strip_markup(word, self._link)
