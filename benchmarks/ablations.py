@@ -1,7 +1,6 @@
 """Each paper's main idea, with and without, on one small encoder.
 
-The whole table takes hours on two cores. Members and predictions are cached, so a rerun, or a
-run with more seeds, trains only what is new.
+Members and predictions are cached, so what a recipe's own run has trained is not trained again.
 """
 
 import tempfile
@@ -23,29 +22,28 @@ class Arm:
     recipe: str
     member: str
     changes: tuple[str, ...] = ()
-    length: int = 1
-    """Its epochs, as a multiple of `--epochs`: more where an epoch is short."""
 
 
 _EDOS_B_AND_C = 'measures=[{name="EDOS B"}, {name="EDOS C", depth=2}]'
 _PLAIN = "loss.name=cross_entropy"
 _COPIES = 'samplers=[{name="fill_gap", gap=2400}, {name="undersample"}]'
 ABLATIONS = {
+    # An oversampled epoch is three times as long.
     "oversampling": [
-        Arm("without", "ablimet-en", "main", ("samplers=[]",), length=3),
+        Arm("without", "ablimet-en", "main", ("samplers=[]", "epochs=6")),
         Arm("with", "ablimet-en", "main"),
     ],
     "hierarchical": [
-        Arm("without", "qcon-c", "gold", (_EDOS_B_AND_C, _PLAIN), length=3),
-        Arm("with", "qcon-c", "gold", (_EDOS_B_AND_C,), length=3),
+        Arm("without", "qcon-c", "gold", (_EDOS_B_AND_C, _PLAIN)),
+        Arm("with", "qcon-c", "gold", (_EDOS_B_AND_C,)),
     ],
     "silver": [
-        Arm("without", "qcon-c", "gold", (_EDOS_B_AND_C,), length=3),
-        Arm("with", "qcon-c", "C", (_EDOS_B_AND_C,), length=3),
+        Arm("without", "qcon-c", "gold", (_EDOS_B_AND_C,)),
+        Arm("with", "qcon-c", "C", (_EDOS_B_AND_C,)),
     ],
     "focal": [
-        Arm("without", "just-one-c", "roberta", (_PLAIN,), length=3),
-        Arm("with", "just-one-c", "roberta", length=3),
+        Arm("without", "just-one-c", "roberta", (_PLAIN,)),
+        Arm("with", "just-one-c", "roberta"),
     ],
     "augmentation": [
         Arm("no balancing", "aliedalat-1", "mpnet", ("samplers=[]",)),
@@ -64,13 +62,11 @@ ABLATIONS = {
 
 def measure(arm: Arm, options: Namespace) -> list[list[str]]:
     changes = [
-        f"encoder={options.encoder}",
-        f"epochs={options.epochs * arm.length}",
         f'ensemble.members=["{arm.member}"]',
         *("ensemble.weights=[]", "selection=all", "submit_with_dev_positives=false"),
-        *("learning_rate=8e-5", "batch_size=32", *arm.changes),
+        *arm.changes,
     ]
-    profiles = ["cpu", "unhealthy"] if arm.recipe == "aliedalat-1" else ["cpu"]
+    profiles = [options.profile, *(["unhealthy"] if arm.recipe == "aliedalat-1" else [])]
     prepared = prepare(arm.recipe, options.data, profiles, changes, say=lambda _: None)
     with tempfile.TemporaryDirectory() as folder:
         output, cache = Path(folder) / "model", Cache(options.cache, unwatched)
@@ -85,9 +81,8 @@ def measure(arm: Arm, options: Namespace) -> list[list[str]]:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--only", choices=ABLATIONS, action="append")
-    arguments.add_argument("--epochs", type=int, default=2)
-    arguments.add_argument("--seeds", type=int, default=3)
-    arguments.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
+    arguments.add_argument("--profile", default="quick")
+    arguments.add_argument("--seeds", type=int, default=1)
     arguments.add_argument("--cache", type=Path, default=default_folder())
     options = arguments.parse_args()
     print_machine()

@@ -86,7 +86,13 @@ def draft_settings(
     for profile in profiles:
         if profile not in ("full", *offered):
             faults.append(f"--profile {profile}: it has only {', '.join(['full', *offered])}")
-        settings = merge(settings, table(offered.get(profile, {}), f"profiles.{profile}", faults))
+        changed = dict(table(offered.get(profile, {}), f"profiles.{profile}", faults))
+        if base := changed.pop("like", None):
+            if not isinstance(base, str) or not isinstance(offered.get(base), dict):
+                faults.append(f"profiles.{profile}.like: there is no profile named {base}")
+            else:
+                settings = merge(settings, offered[base])
+        settings = merge(settings, changed)
     settings = expand_members(settings, faults)
     for change in changes:
         try:
