@@ -107,3 +107,14 @@ def test_a_broken_file_is_named(tmp_path, text, fault):
     (tmp_path / "own.toml").write_text(text)
     with pytest.raises(UmbrageError, match=fault):
         load_recipe(str(tmp_path / "own.toml"))
+
+
+def test_a_profile_starts_from_the_one_it_is_like(tmp_path):
+    own = tmp_path / "own.toml"
+    own.write_text(
+        'extends = "just-one-a"\n'
+        'profiles = { mine = { like = "cpu", seed = 7 }, lost.like = "nowhere" }'
+    )
+    assert load_recipe(str(own), ["mine"]) == load_recipe("just-one-a", ["cpu"], ["seed=7"])
+    with pytest.raises(UmbrageError, match="no profile named nowhere"):
+        load_recipe(str(own), ["lost"])

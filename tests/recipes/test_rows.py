@@ -10,6 +10,7 @@ from umbrage.data.examples import Example
 from umbrage.data.sampling import draw_epochs, only_labels
 from umbrage.errors import UmbrageError
 from umbrage.labels import LabelTree
+from umbrage.recipe.loading import load_recipe
 from umbrage.recipe.stage import Stage
 from umbrage.recipe.teaching import Terms
 from umbrage.workflow.recipes.labelling import taught_rows
@@ -73,6 +74,25 @@ def test_negations_and_groups_are_never_replaced(data):
         [row("women never reply", 1)], augment=augment, wordnet=data / "wordnet", epochs=20
     )
     assert {each.text for each in drawn} == {"women never answer", "women never response"}
+
+
+@pytest.mark.parametrize(("text", "hate"), [("never trust refugees", 1), ("I met a refugee", 0)])
+def test_a_new_target_takes_the_hate_and_its_own_label(text, hate):
+    tree = load_recipe("bundled").task
+    start = row(text, *(hate * (name in ("hate", "xenophobia")) for name in tree.names))
+    drawn = draw([start], tree, augment=[{"name": "retarget", "share": 1}], epochs=400)
+    labels = {each.text: dict(zip(tree.names, each.targets, strict=True)) for each in drawn}
+    assert {each["hate"] for each in labels.values()} == {hate}
+    muslim = labels["never trust muslims" if hate else "I met a muslim"]
+    assert (muslim["religious_hate"], muslim["homophobia"]) == (hate, 0)
+
+
+def test_a_group_is_named_only_where_that_stays_harmless():
+    texts = ["I lent it to someone", "Some people are the worst"]
+    rows = [*(row(text, 0) for text in texts), row("someone should hit you", 1)]
+    named, general, rude = draw(rows, augment=[{"name": "name_group", "share": 1}])
+    assert named.text.startswith("I lent it to a")
+    assert (general.text, rude.text) == (texts[1], "someone should hit you")
 
 
 def test_a_stage_can_teach_some_labels_alone():

@@ -10,6 +10,7 @@ import numpy as np
 
 from umbrage.data import groups
 from umbrage.data.examples import Example, strongest_target
+from umbrage.data.naming import name_group
 from umbrage.data.retargeting import retarget
 from umbrage.data.words import (
     Alternatives,
@@ -23,12 +24,6 @@ from umbrage.recipe.stage import Augmentation, Stage
 
 _HARMLESS = 0.1
 _BURIED_WORDS = (18, 42)
-_SOMEONE_CLOSE = re.compile(
-    r"\b(my|our) (?=(?:best |old |new )?(?:friend|brother|sister|mom|mum|dad|mother|father|wife|"
-    r"husband|son|daughter|cousin|uncle|aunt|neighbou?r|co-?worker|boss|roommate|teacher|family|"
-    r"boyfriend|girlfriend|partner|buddy|parent|kid|grand\w+|doctor)s?\b)",
-    re.IGNORECASE,
-)
 _INTERCHANGEABLE = [
     (re.compile(rf"\b(?:{'|'.join(names)})\b", re.IGNORECASE), names)
     for names in (groups.ADJECTIVES, groups.PLURALS)
@@ -100,11 +95,8 @@ class Augmenter:
         )
 
     def _name_group(self, example: Example) -> str:
-        """In a harmless text, say which group the writer's friend or relative belongs to."""
-        if not self._is_harmless(example):
-            return example.text
-        group = self.random.choice(groups.ADJECTIVES)
-        return _SOMEONE_CLOSE.sub(rf"\1 {group} ", example.text, count=1)
+        harmless = self._is_harmless(example)
+        return name_group(example.text, self.random) if harmless else example.text
 
     def _swap_group(self, example: Example) -> str:
         """What is harmless about one group is harmless about another."""

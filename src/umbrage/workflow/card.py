@@ -8,6 +8,7 @@ from pathlib import Path
 
 from umbrage.bundle import ModelFolder
 from umbrage.bundle.folder import CARD
+from umbrage.data.checkup import counted
 from umbrage.data.examples import Example, in_split, stack_targets
 from umbrage.recipe.schema import Member, Recipe
 
@@ -70,7 +71,7 @@ def _training(model: ModelFolder, recipe: Recipe, examples: Sequence[Example]) -
 
 def _member(member: Member) -> str:
     stages = "; then ".join(
-        f"{'up to ' if stage.patience else ''}{stage.epochs} epochs in batches of "
+        f"{'up to ' if stage.patience else ''}{counted(stage.epochs, 'epoch')} in batches of "
         f"{stage.batch_size}, learning rate {stage.learning_rate:.2g}"
         for stage in member.stages
     )

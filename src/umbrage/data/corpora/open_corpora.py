@@ -5,6 +5,7 @@ corpus's own labels only pull on it where the teacher is known to be wrong.
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ import pandas as pd
 
 from umbrage.data import groups
 from umbrage.data.examples import Example
+from umbrage.data.naming import is_about_people
 from umbrage.labels import LabelTree
 from umbrage.recipe.corpus import Corpus
 
@@ -45,6 +47,7 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
     """Read `open/labelled.parquet`, and the marked words in `toxic_spans/tsd_train.csv`.
 
     Rows without any teacher's label get a source of their own, such as `goemotions_untaught`.
+    Harmless everyday rows in which `name_group` can act are repeated as the source `about_people`.
     """
     table = pd.read_parquet(folder / "open" / "labelled.parquet")
     targets = pd.concat([_hate(table), _sexism(table)], axis="columns")
@@ -58,9 +61,15 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
     untaught &= ~table.source.isin(_CONTRASTIVE) & ~table.text.isin(marked)
     sources = table.source.mask(untaught, table.source + "_untaught")
     rows = targets[list(tree.names)].to_numpy(np.float32)
-    return [
+    examples = [
         Example(text, row, split, source, marked.get(text) or None)
         for text, row, split, source in zip(table.text, rows, table.split, sources, strict=True)
+    ]
+    everyday = table.source.isin(_EVERYDAY) & (table.split == "train") & (targets.hate == 0)
+    harmless = (targets.max(axis="columns") < 0.05) & (table.toxicity != 1)
+    chosen = everyday & harmless & table.text.map(is_about_people)
+    return examples + [
+        replace(examples[at], source="about_people") for at in np.flatnonzero(chosen)
     ]
 
 
@@ -114,5 +123,7 @@ def _toxicity(table: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
     pulls = {"toxicity": np.where(table.hate == 1, 0.25, 0.7), "insult": 0.45, "threat": 0.8}
     for label, pull in pulls.items():
         taught[label] += pull * (1 - taught[label]) * (table[label] == 1)
+    rude = table.source.isin(_EVERYDAY) & (table.toxicity == 1)
+    taught["toxicity"] = taught.toxicity.mask(taught.toxicity.isna() & rude, 0.88)
     taught["threat"] = taught.threat.mask(taught.threat.isna() & (table.threat == 1), 0.8)
     return taught.mask(taught.isna() & (table.toxicity == 0).to_numpy()[:, None], 0.005)
