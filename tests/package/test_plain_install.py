@@ -26,7 +26,8 @@ def installed(tmp_path_factory):
     call(sys.executable, "-m", "venv", folder / "venv")
     result = call(folder / "venv/bin/pip", "install", "--no-compile", wheel)
     assert result.returncode == 0, result.stderr
-    shutil.copy(ROOT / "examples/comments.csv", folder)
+    for name in ("comments.csv", "decisions.csv"):
+        shutil.copy(ROOT / "examples" / name, folder)
     return folder
 
 
@@ -47,7 +48,7 @@ def test_it_runs_the_main_job(installed):
 
 @pytest.mark.parametrize(
     ("arguments", "extra"),
-    [("train comments.csv --label-column author -o model", "train"), ("serve", "serve")],
+    [("train decisions.csv -o model", "train"), ("serve", "serve")],
 )
 def test_a_missing_extra_is_named(installed, arguments, extra):
     result = call("venv/bin/umbrage", *arguments.split(), cwd=installed)
