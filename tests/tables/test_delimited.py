@@ -59,6 +59,24 @@ def test_a_stated_encoding(save, texts):
         texts(save("text\nhi\n"), encoding="klingon")
 
 
+@pytest.mark.parametrize("before", [0, 30_000])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Ты полный идиот, иди отсюда", "cp1251"), ("Είσαι ηλίθιος", "cp1253"), ("你是个白痴", "gbk")],
+)
+def test_another_script_is_not_read_as_western_letters(save, texts, text, encoding, before):
+    contents = "id\ttext\n1\tit’s fine\n" + "2\tplain words\n" * before + f"3\t{text}\n"
+    path = save(contents, encoding=encoding)
+    with pytest.raises(UmbrageError, match="--encoding"):
+        texts(path)
+    assert texts(path, encoding=encoding)[-1] == text
+
+
+@pytest.mark.parametrize("text", ["«\xa0quel été…\xa0»", "það þýðir ekkert", "olééééé ————"])
+def test_a_run_of_western_accents_is_not_another_script(save, texts, text):
+    assert texts(save(f"id,text\n1,{text}\n", encoding="cp1252")) == [text]
+
+
 def test_a_bad_byte_damages_only_its_row(save):
     with open_table(save("id,text\n1,café\n".encode() + b"2,b\xffd\n3,ok\n")) as table:
         found = [(row.cells["text"], bool(row.damage)) for row in table.every_row()]

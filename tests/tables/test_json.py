@@ -121,3 +121,29 @@ def test_a_wrapped_list_that_is_cut_short_is_not_taken_for_a_whole_one(save, tex
 def test_formatted_runs_are_one_text(save, texts):
     runs = {"text": ["what ", {"type": "bold", "text": "a"}, " day"]}
     assert texts(save(json.dumps([ROWS[1], runs]), "a.json")) == ["so it was", "what a day"]
+
+
+def test_a_reddit_thread_gives_its_post_and_every_reply(save):
+    def listing(*children):
+        return {"kind": "Listing", "data": {"children": children}}
+
+    def comment(body, *replies):
+        data = {"body": body, "body_html": f"<p>{body}</p>"}
+        return {"kind": "t1", "data": data | {"replies": listing(*replies) if replies else ""}}
+
+    post = {"kind": "t3", "data": {"title": "Bike lanes", "selftext": "Any views?"}}
+    more = {"kind": "more", "data": {"children": ["k3j2"]}}
+    comments = listing(
+        comment("at last", comment("why so", comment("just so"))), comment("no"), more
+    )
+    with open_table(save(json.dumps([listing(post), comments]), "thread.json")) as table:
+        found = list(map(table.text_column().text, table))
+    assert found == ["Bike lanes\nAny views?", "at last", "why so", "just so", "no"]
+    assert "more comments" in table.notes[-1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_twitter_archive_gives_its_tweets(save, texts, encoding):
+    tweets = [{"tweet": {"id_str": "17", "full_text": row["text"]}} for row in ROWS]
+    script = f"window.YTD.tweets.part0 = {json.dumps(tweets, indent=2)}"
+    assert texts(save(script, "tweets.js", encoding)) == ["what a day", "so it was"]

@@ -8,6 +8,7 @@ from umbrage.tables.json_parsing import DAMAGED_LINE, DECODER, explain, to_row
 from umbrage.tables.json_stream import ValueStream
 from umbrage.tables.json_wrappers import choose_list, read_list, unfold
 from umbrage.tables.lines import mark_undecoded, split_lines
+from umbrage.tables.reddit import is_listing, read_thread
 from umbrage.tables.rows import Contents, Context, Format, Row, look_ahead
 
 
@@ -17,7 +18,10 @@ def read_json(pieces: Iterator[str], context: Context, form: Format | None) -> C
     first_line, _, rest = (part.strip() for part in start.partition("\n"))
     one_a_line = first_line.endswith("}") and rest.startswith("{")
     if start.startswith("[") and (form != "jsonl" or re.match(r"\[\s*\{", start)):
-        return Contents("json", ValueStream(pieces, context).array())
+        first, rows = look_ahead(ValueStream(pieces, context).array(), lambda row: 0, count=1)
+        if first and is_listing(first[0].cells):
+            return read_thread(rows, context)
+        return Contents("json", rows)
     if first_line == "{" or (form != "jsonl" and start.startswith("{") and not one_a_line):
         head, pieces = look_ahead(pieces, len, count=sys.maxsize)
         if (path := choose_list(head, context)) is not None:

@@ -13,6 +13,7 @@ _BLOCK = 1 << 16
 # Among all its encodings, chardet takes a short Western file for Czech.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _FIRST_LINE_PAST_ASCII = re.compile(rb"[\x80-\xff][^\n]*\n?")
+_RUN_PAST_ASCII = re.compile(rb"[\x80-\xff]{4,}")
 # No decoder gives a lone surrogate, so one can stand for bytes that were not text.
 _UNDECODED = "\udcff"
 codecs.register_error("umbrage.mark", lambda error: (_UNDECODED, getattr(error, "end", 0)))
@@ -25,6 +26,8 @@ def read_text(stream: io.BufferedReader, context: Context) -> Iterator[str]:
         if decoder is None and (not block.isascii() or block.count(0) > len(block) // 4):
             block += stream.readline(_BLOCK)
             decoder = _decoder(_name_encoding(block, context), context)
+        if context.encoding == "cp1252" and not context.hints.encoding:
+            _refuse_other_scripts(block, context)
         try:
             yield decoder.decode(block) if decoder else block.decode("ascii")
         except UnicodeError as error:
@@ -81,6 +84,21 @@ def _name_encoding(block: bytes, context: Context) -> str:
     if found == "cp1252":
         context.notes.append("Read as Windows-1252. If letters look wrong, use --encoding.")
     return found or "utf-8"
+
+
+def _refuse_other_scripts(block: bytes, context: Context) -> None:
+    """Read as Windows-1252, another script gives words of accented letters alone: "ïðèâåò"."""
+    import chardet
+
+    runs = _RUN_PAST_ASCII.findall(block)
+    for word in (run.decode("cp1252", "replace") for run in runs):
+        if len(set(filter(str.isalpha, word))) >= 3:
+            # Related code pages are too alike to choose between them unasked.
+            likely = chardet.detect(b" ".join(runs), compat_names=False)["encoding"]
+            raise UmbrageError(
+                f"{context.name} is not in UTF-8, and in Windows-1252 it reads '{word[:20]}'.\n"
+                f"Save it as UTF-8, or name its encoding: perhaps --encoding {likely or 'cp1251'}."
+            )
 
 
 def _decoder(encoding: str, context: Context) -> codecs.IncrementalDecoder:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 
 from umbrage.errors import UmbrageError
 from umbrage.tables.delimited import read_delimited
@@ -15,6 +16,8 @@ from umbrage.tables.source import STANDARD_STREAM, Location, Source
 from umbrage.tables.table import Table
 
 _JSON_START = re.compile(r'\s*(?:\{\s*"[^\n]*"\s*:|\[\s*(?:\{\s*"|"[^"\n]*"\s*[,\]]|\]\s*\Z))')
+# Each file of the archive is a script that assigns one JSON array.
+_TWITTER_ARCHIVE = re.compile(r"window\.YTD\.[\w.]+ *=")
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF-": "a PDF",
@@ -72,8 +75,9 @@ def _read(source: Source, context: Context) -> Contents:
 
         return read_workbook(source.seekable(), context)
     head, pieces = look_ahead(read_text(source.stream, context), len, count=1)
-    if form in ("json", "jsonl") or (
-        not context.hints.format and _JSON_START.match("".join(head)[:4096])
-    ):
+    opening = "".join(head)[:4096]
+    if context.hints.format != "txt" and (script := _TWITTER_ARCHIVE.match(opening)):
+        return read_json(chain([next(pieces)[script.end() :]], pieces), context, "json")
+    if form in ("json", "jsonl") or (not context.hints.format and _JSON_START.match(opening)):
         return read_json(pieces, context, form)
     return read_delimited(split_lines(pieces, context), context, form)

@@ -37,6 +37,8 @@ class Contents:
     """A Parquet file's column types."""
     length: int | None = None
     """The number of rows, where the file says."""
+    text: str | None = None
+    """The text column, where the kind of export settles it."""
 
 
 @dataclass(frozen=True)

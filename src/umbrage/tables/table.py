@@ -93,6 +93,8 @@ class Table:
             return Column((name or "text",))
         if name is not None:
             return self._with_spill(self.column(name))
+        if self.contents.text and (settled := self.find(self.contents.text)):
+            return settled
         found = text_candidates(self._columns, self.sample)
         found += [twin for first in found for twin in self._twins(first) if twin not in found]
         if len(found) > 1:
