@@ -11,6 +11,8 @@ from umbrage.errors import UmbrageError
 SCHEMA_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"Umbr")
 _BUSY_SECONDS = 10
+# Room for the queue's indexes. In the default 2 MB, one transaction writes a page many times over.
+_WRITER_CACHE_KB = 32_000
 
 
 class Database:
@@ -81,6 +83,7 @@ class Database:
         self._connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+            f"PRAGMA cache_size = -{_WRITER_CACHE_KB};"
         )
         if not tables:
             schema = Path(__file__).with_name("schema.sql").read_text("utf-8")

@@ -12,6 +12,8 @@ from umbrage.serve.store.database import Database
 
 _CHUNK_ROWS = 500
 _CHUNK_CHARACTERS = 200_000
+# Neighbouring rows lie all over the queue's indexes, so each step rewrites most of their pages.
+_ERASED_ROWS = 10_000
 
 
 class Upload(BaseModel):
@@ -115,13 +117,13 @@ def record_scan(database: Database, upload: Upload, judged: list[queue.Judged]) 
 
 
 def _erase(database: Database, upload_id: int) -> None:
-    """In small steps, which lets decisions in between them."""
+    """In steps, which lets decisions in between them."""
     while True:
         with database.writing() as connection:
             if not connection.execute(
                 "DELETE FROM comments WHERE id IN"
                 " (SELECT id FROM comments WHERE upload_id = ? LIMIT ?)",
-                [upload_id, _CHUNK_ROWS],
+                [upload_id, _ERASED_ROWS],
             ).rowcount:
                 connection.execute("DELETE FROM uploads WHERE id = ?", [upload_id])
                 break
