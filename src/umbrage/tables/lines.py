@@ -97,7 +97,8 @@ def _refuse_other_scripts(block: bytes, context: Context) -> None:
             likely = chardet.detect(b" ".join(runs), compat_names=False)["encoding"]
             raise UmbrageError(
                 f"{context.name} is not in UTF-8, and in Windows-1252 it reads '{word[:20]}'.\n"
-                f"Save it as UTF-8, or name its encoding: perhaps --encoding {likely or 'cp1251'}."
+                f"It may be {likely or 'cp1251'}. Name the right one with --encoding, "
+                "or save the file as UTF-8."
             )
 
 

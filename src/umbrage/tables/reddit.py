@@ -43,8 +43,8 @@ def _entries(listing: dict[str, Any]) -> Iterator[dict[str, Any]]:
             case _:
                 fields = {"kind": None, "data": child}
         replies = fields.pop("replies", None)
-        if "title" in fields:
-            fields.setdefault("body", f"{fields['title']}\n{fields.get('selftext') or ''}".strip())
+        if "title" in fields and "body" not in fields:
+            fields["body"] = f"{fields.pop('title')}\n{fields.pop('selftext', '') or ''}".strip()
         yield fields
         if is_listing(replies):
             yield from _entries(replies)
