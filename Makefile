@@ -16,9 +16,8 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/.benchmarks ## Accuracy, then speed beside the peers: make benchmark DATA=DIR
-	$(BIN)/python -m benchmarks.accuracy --data $(DATA)
-	$(BIN)/python -m benchmarks.speed --data $(DATA)
+benchmark: .venv/.benchmarks ## Time every feature: make benchmark DATA=DIR
+	$(BIN)/python -m benchmarks --data $(DATA)
 
 lock: .venv/.dev .venv/.benchmarks ## Record the versions that are installed
 	$(BIN)/python -m pip list --format freeze --exclude umbrage --exclude pip | sed 's/+cpu//' > constraints.txt

@@ -1,21 +1,14 @@
-"""What every benchmark shares: where the corpora are, tables, and timing a process."""
+"""What every benchmark shares: where the corpora are, and how tables are printed."""
 
 import argparse
 import os
 import platform
-import subprocess
-import sys
-import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
-import psutil
 
 from umbrage.detect.workers import available_cores
-
-UMBRAGE = [sys.executable, "-m", "umbrage"]
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -48,24 +41,9 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
+def machine() -> str:
+    return f"{platform.machine()}, {available_cores()} cores, load {os.getloadavg()[0]:.1f}"
+
+
 def print_machine() -> None:
-    print(f"{platform.machine()}, {available_cores()} cores, load {os.getloadavg()[0]:.1f}")
-
-
-@dataclass(frozen=True)
-class Usage:
-    seconds: float
-    peak_megabytes: float
-
-
-def measure(command: Sequence[object]) -> Usage:
-    """Run a command. Memory is sampled, since a child's own peak includes its parent's."""
-    started = time.perf_counter()
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    peak = 0
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(0.01)
-    if process.returncode:
-        raise SystemExit(f"{command} failed")
-    return Usage(time.perf_counter() - started, peak / 1e6)
+    print(machine())

@@ -1,41 +1,45 @@
-"""Time evaluate, calibrate and audit against a scan of the same rows, at two sizes."""
+"""Evaluate, calibrate and audit, against the bare model and a scan of the same rows."""
 
-import tempfile
-from pathlib import Path
+from functools import partial
 
-from benchmarks.common import UMBRAGE, edos, measure, parser, print_machine, print_table
+import pandas as pd
 
+from benchmarks import common, ways
+from benchmarks.part import Setting, Tables, compare
+from benchmarks.usage import IN_PYTHON, UMBRAGE, Usage, measure, scratch
 
-def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--rows", type=int, default=1400, help="the smaller size")
-    options = arguments.parse_args()
-    posts = edos(options.data, "train").rename(columns={"label_sexist": "label"})
-    rows = []
-    for size in (options.rows, 10 * options.rows):
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            labels, suite = folder / "labels.csv", folder / "suite.csv"
-            sample = posts.head(size)[["text", "label"]]
-            sample.to_csv(labels, index=False)
-            sample.assign(label=sample.label == "sexist", functionality="all").to_csv(suite)
-            commands = {
-                "scan": ["scan", labels, "-o", folder / "scanned.csv"],
-                "evaluate": ["evaluate", labels],
-                "evaluate --report": ["evaluate", labels, "--report", folder / "report.html"],
-                "calibrate": ["calibrate", labels, "-o", folder / "model"],
-                "audit SUITE": ["audit", suite],
-            }
-            used = {name: measure([*UMBRAGE, *command]) for name, command in commands.items()}
-        for name, usage in used.items():
-            ratio = usage.seconds / used["scan"].seconds
-            figures = f"{usage.seconds:.1f}", f"{ratio:.2f}", f"{usage.peak_megabytes:.0f}"
-            rows.append([name, f"{len(sample):,}", *figures])
-    probes = measure([*UMBRAGE, "audit"])
-    rows.append(["audit", "", f"{probes.seconds:.1f}", "", f"{probes.peak_megabytes:.0f}"])
-    print_machine()
-    print_table("Evaluating", ["Command", "Rows", "Seconds", "Against scan", "Peak MB"], rows)
+# A word in capitals stands for a path.
+JOBS = {
+    "CLI scan": (UMBRAGE, "scan LABELS"),
+    "CLI evaluate": (UMBRAGE, "evaluate LABELS"),
+    "CLI evaluate --report": (UMBRAGE, "evaluate LABELS --report REPORT"),
+    "Python evaluate": (IN_PYTHON, "evaluate LABELS"),
+    "CLI calibrate": (UMBRAGE, "calibrate LABELS -o MODEL"),
+    "Python calibrate": (IN_PYTHON, "calibrate LABELS MODEL"),
+    "CLI audit SUITE": (UMBRAGE, "audit SUITE"),
+    "Python audit SUITE": (IN_PYTHON, "audit SUITE"),
+}
+_PATHS = {"LABELS": "labels.csv", "SUITE": "suite.csv", "REPORT": "report.html", "MODEL": "model"}
 
 
-if __name__ == "__main__":
-    main()
+def commands(setting: Setting) -> Tables:
+    posts = common.edos(setting.data, "train").rename(columns={"label_sexist": "label"})
+    samples = [posts[["text", "label"]].head(size) for size in setting.sizes(400, 100)]
+    each = {"bare model": lambda sample: ways.bare(sample.text.tolist())}
+    each |= {name: partial(_job, *job) for name, job in JOBS.items()}
+    yield "Evaluating EDOS posts, with start-up", compare(each, samples, baselines=2)
+
+    used = {"CLI": measure([*UMBRAGE, "audit"]), "Python": measure([*IN_PYTHON, "audit"])}
+    rows = [
+        {"Way": f"{name} audit", "Seconds": seconds, "Peak MB": peak}
+        for name, (seconds, peak) in used.items()
+    ]
+    yield "The built-in audit, with start-up", rows
+
+
+def _job(program: list[str], arguments: str, sample: pd.DataFrame) -> Usage:
+    with scratch() as folder:
+        paths = {word: folder / name for word, name in _PATHS.items()}
+        sample.to_csv(paths["LABELS"], index=False)
+        sample.assign(label=sample.label == "sexist", functionality="all").to_csv(paths["SUITE"])
+        return measure([*program, *(paths.get(word, word) for word in arguments.split())])

@@ -4,7 +4,6 @@ import asyncio
 import random
 import re
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +14,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from benchmarks.common import UMBRAGE
+from benchmarks.in_python import FOREIGN
+from benchmarks.usage import UMBRAGE, scratch
 
 _WRK_SCRIPT = """
 local requests, sent = {}, 0
@@ -75,6 +75,30 @@ class Server:
             time.sleep(0.05)
         return Load(total - refused, refused, duration / 1e6, median / 1e6)
 
+    def send_each(self, path: str, bodies: Sequence[str], connections: int) -> None:
+        """Every body once, as fast as they are answered."""
+        waiting = iter(bodies)
+
+        async def client() -> None:
+            connection = await asyncio.open_connection("127.0.0.1", self.port)
+            for body in waiting:
+                await _post(*connection, path, body)
+            connection[1].close()
+
+        async def clients() -> None:
+            await asyncio.gather(*(client() for _ in range(connections)))
+
+        asyncio.run(clients())
+
+    def upload(self, file: str) -> None:
+        self.http.post("/v1/uploads", content=file).raise_for_status()
+
+    def await_scan(self, rows: int) -> None:
+        """Asks less often as time passes, so as not to slow a long scan."""
+        started = time.perf_counter()
+        while self.http.get("/v1/uploads").json()[0]["scanned"] < rows:
+            time.sleep(0.01 + (time.perf_counter() - started) / 100)
+
     def at_rate(self, bodies: Sequence[str], rate: float, seconds: float) -> list[float]:
         """Seconds from when each check was due to its answer. Arrivals are random."""
         return asyncio.run(self._at_rate(cycle(bodies), rate, seconds))
@@ -84,14 +108,9 @@ class Server:
         for _ in range(64):
             idle.put_nowait(await asyncio.open_connection("127.0.0.1", self.port))
 
-        async def call(body: bytes, due: float) -> float:
-            reader, writer = connection = await idle.get()
-            start = b"POST /v1/check HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
-            writer.write(start % len(body) + body)
-            head = await reader.readuntil(b"\r\n\r\n")
-            if not head.startswith(b"HTTP/1.1 200"):
-                raise SystemExit(f"A check failed: {head!r}")
-            await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+        async def call(body: str, due: float) -> float:
+            connection = await idle.get()
+            await _post(*connection, "/v1/check", body)
             idle.put_nowait(connection)
             return time.perf_counter() - due
 
@@ -99,16 +118,31 @@ class Server:
         for _ in range(round(rate * seconds)):
             due += arrivals.expovariate(rate)
             await asyncio.sleep(due - time.perf_counter())
-            calls.append(asyncio.create_task(call(next(bodies).encode(), due)))
+            calls.append(asyncio.create_task(call(next(bodies), due)))
         return await asyncio.gather(*calls)
+
+
+async def _post(
+    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, path: str, body: str
+) -> None:
+    """By hand, since an HTTP library would take a large share of the server's cores."""
+    content = body.encode()
+    start = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(content)}\r\n\r\n"
+    writer.write(start.encode() + content)
+    head = await reader.readuntil(b"\r\n\r\n")
+    if not head.startswith(b"HTTP/1.1 200"):
+        raise RuntimeError(f"{path} failed: {head!r}")
+    await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
 
 
 @contextmanager
 def serving(*options: object) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch() as folder:
         command = [*UMBRAGE, "serve", "--port", "0", "--db", f"{folder}/umbrage.db", *options]
         with psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
             try:
-                yield Server(process, Path(folder))
+                server = Server(process, folder)
+                server.http.post("/v1/check", json={"text": FOREIGN}).raise_for_status()
+                yield server
             finally:
                 process.terminate()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from scipy.special import expit
 from tokenizers import Tokenizer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, logging
 
@@ -18,7 +19,8 @@ TOXIC_BERT = "unitary/toxic-bert"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 CACHE = Path.home() / ".cache" / "umbrage-benchmarks"
 Feed = dict[str, np.ndarray]
-Run = Callable[[Sequence[str]], object]
+Run = Callable[[Sequence[str]], np.ndarray]
+"""Each text's score for toxicity. MiniLM's head is untrained, so its scores mean nothing."""
 Setups = Iterator[tuple[str, Run]]
 
 logging.set_verbosity_error()
@@ -27,7 +29,7 @@ logging.disable_progress_bar()
 sys.modules["openvino_telemetry"] = None
 
 
-def detoxify() -> Callable[[Sequence[str]], np.ndarray]:
+def detoxify() -> Setups:
     """toxic-bert as Detoxify is used: PyTorch, float32, batches of 32 in file order."""
     tokenizer = AutoTokenizer.from_pretrained(TOXIC_BERT)
     model = AutoModelForSequenceClassification.from_pretrained(TOXIC_BERT).eval()
@@ -38,18 +40,21 @@ def detoxify() -> Callable[[Sequence[str]], np.ndarray]:
             tokenizer(list(texts[at : at + 32]), padding=True, truncation=True, return_tensors="pt")
             for at in range(0, len(texts), 32)
         )
-        return torch.cat([model(**batch).logits.sigmoid() for batch in batches]).numpy()
+        return torch.cat([model(**batch).logits[:, 0].sigmoid() for batch in batches]).numpy()
 
-    return run
+    yield "as Detoxify runs it", run
+
+
+def stock(name: str) -> Setups:
+    """A `quantize_dynamic` export, with nothing tuned."""
+    session = onnxruntime.InferenceSession(_int8_export(name))
+    run = _batched(name, 32, 1, partial(session.run, None))
+    yield "default options, length-sorted batches of 32", run
 
 
 def on_onnx_runtime(name: str) -> Setups:
-    """A stock `quantize_dynamic` export, also with the session setting that helps Umbrage."""
-    from onnxruntime.quantization import quantize_dynamic
-
-    quantised = _float_export(name).with_suffix(".int8.onnx")
-    if not quantised.exists():
-        quantize_dynamic(_float_export(name), quantised)
+    """The stock export, by threads and batch size, and with the setting that helps Umbrage."""
+    quantised = _int8_export(name)
     cores = available_cores()
     for note, disabled in (("", []), (", norm unfused", ["SkipLayerNormFusion"])):
         for threads, size in ((cores, 32), (1, 8), (1, 1)):
@@ -76,7 +81,7 @@ def on_openvino(name: str, sample: Sequence[str]) -> Setups:
     compiled = core.compile_model(quantised, "CPU", settings)
     idle = [compiled.create_infer_request() for _ in range(cores)]
 
-    def infer(feed: Feed) -> object:
+    def infer(feed: Feed) -> Sequence:
         request = idle.pop()
         result = request.infer(feed)
         idle.append(request)
@@ -93,12 +98,15 @@ def profanity_check() -> Setups:
     yield "one call", predict_prob
 
 
-def _batched(name: str, size: int, workers: int, infer: Callable[[Feed], object]) -> Run:
-    def run(texts: Sequence[str]) -> object:
-        rows = sorted(_rows(name, texts), key=len)
-        feeds = (_feed(rows[at : at + size]) for at in range(0, len(rows), size))
+def _batched(name: str, size: int, workers: int, infer: Callable[[Feed], Sequence]) -> Run:
+    def run(texts: Sequence[str]) -> np.ndarray:
+        rows = _rows(name, texts)
+        order = np.argsort([len(row) for row in rows])
+        batches = (order[start : start + size] for start in range(0, len(rows), size))
+        feeds = (_feed([rows[at] for at in batch]) for batch in batches)
         with ThreadPoolExecutor(workers) as pool:
-            return list(pool.map(infer, feeds))
+            logits = np.concatenate([outputs[0][:, 0] for outputs in pool.map(infer, feeds)])
+        return expit(logits[order.argsort()])
 
     return run
 
@@ -120,6 +128,15 @@ def _tokenizer(name: str) -> Tokenizer:
     tokenizer.no_padding()
     tokenizer.enable_truncation(512)
     return tokenizer
+
+
+def _int8_export(name: str) -> Path:
+    from onnxruntime.quantization import quantize_dynamic
+
+    quantised = _float_export(name).with_suffix(".int8.onnx")
+    if not quantised.exists():
+        quantize_dynamic(_float_export(name), quantised)
+    return quantised
 
 
 def _float_export(name: str) -> Path:

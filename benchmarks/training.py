@@ -1,6 +1,5 @@
-"""Training on EDOS: throughput beside the Hugging Face Trainer, 5,000 rows, int8 and float."""
+"""Training on EDOS: each interface, the Hugging Face Trainer, and int8 beside float."""
 
-import tempfile
 import time
 from pathlib import Path
 from unittest.mock import patch
@@ -8,12 +7,14 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 import torch
-from sklearn.metrics import f1_score
 
 import umbrage
-from benchmarks import training_rival
-from benchmarks.common import UMBRAGE, edos, measure, parser, print_machine, print_table
+from benchmarks import training_rival, ways
+from benchmarks.accuracy import macro_f1
+from benchmarks.common import edos
 from benchmarks.few_label_rivals import MINILM
+from benchmarks.part import Setting, Tables
+from benchmarks.usage import IN_PYTHON, UMBRAGE, measure, scratch, timed
 from umbrage.data.examples import Example
 from umbrage.data.labelled import read_labelled
 from umbrage.train import hardware
@@ -25,6 +26,8 @@ from umbrage.workflow.planning import Plan, plan_training
 from umbrage.workflow.progress import unwatched
 from umbrage.workflow.run import build_model
 
+_FEWEST_ROWS = 80
+
 
 def sample(data: Path, split: str, rows: int) -> pd.DataFrame:
     table = edos(data, split)
@@ -32,47 +35,72 @@ def sample(data: Path, split: str, rows: int) -> pd.DataFrame:
     return table.assign(label=(table.label_sexist == "sexist") * 1)[["text", "label", "split"]]
 
 
-def throughput(data: Path, rows: int, test: pd.DataFrame, folder: Path) -> None:
-    train, dev = sample(data, "train", rows), sample(data, "dev", rows // 6)
+def commands(setting: Setting) -> Tables:
+    """Python runs the command's code, so it gets fewer rows."""
+    test, rows = _test_rows(setting), []
+    for name, usual in (("CLI", 500), ("Python", 150)):
+        for size in setting.sizes(usual, _FEWEST_ROWS):
+            labels = sample(setting.data, "train", size).drop(columns="split")
+            with scratch() as folder:
+                file, output = folder / "labels.csv", folder / "model"
+                labels.to_csv(file, index=False)
+                usage = measure(
+                    [*UMBRAGE, "train", file, "--label-column", "label", "-o", output]
+                    if name == "CLI"
+                    else [*IN_PYTHON, "train", file, output]
+                )
+                f1 = _f1(test, _flags(output, test))
+            scoring = ways.bare(labels.text.tolist()).seconds
+            rows.append(
+                {
+                    "Way": f"{name} train",
+                    "Rows": len(labels),
+                    "Seconds": usage.seconds,
+                    "Times the bare model's scoring": usage.seconds / scoring,
+                    "Peak MB": usage.peak_megabytes,
+                    "Test macro-F1": f1,
+                }
+            )
+    yield "Training at the defaults, with start-up (target: 5,000 rows in 300 s)", rows
+
+
+def throughput(setting: Setting) -> Tables:
+    rows, test = setting.count(1000, _FEWEST_ROWS), _test_rows(setting)
+    train, dev = (
+        sample(setting.data, "train", rows),
+        sample(setting.data, "dev", max(40, rows // 6)),
+    )
     rival_rate, said = training_rival.train_and_predict(MINILM, train, dev, test)
     runs = {"Hugging Face Trainer, fp32": (rival_rate, said)}
-    # One test row, or training would hold out an eighth of the rows that the Trainer learns from.
-    plan = _plan(pd.concat([train, dev, test[:1]]), folder, MINILM, training_rival.EPOCHS)
-    with patch.object(hardware, "has_bf16", return_value=False):
-        runs["Umbrage, fp32"] = _timed(plan, rows, test, folder / "fp32")
-    has_bf16 = hardware.has_bf16(hardware.best_device())
-    if has_bf16:
-        runs["Umbrage, bf16"] = _timed(plan, rows, test, folder / "bf16")
-    print_table(
-        f"Throughput: MiniLM-L6, {rows:,} rows" + ("" if has_bf16 else " (this CPU has no bf16)"),
-        ["Trainer", "Rows/s", "Ratio", "Test macro-F1"],
-        (
-            [name, f"{rate:.0f}", f"{rate / rival_rate:.1f}x", _f1(test, said)]
-            for name, (rate, said) in runs.items()
-        ),
-    )
+    with scratch() as folder:
+        # One test row, or training would hold out an eighth of those that the Trainer learns from.
+        plan = _plan(pd.concat([train, dev, test[:1]]), folder, MINILM, training_rival.EPOCHS)
+        with patch.object(hardware, "has_bf16", return_value=False):
+            runs["Umbrage, fp32"] = _timed(plan, rows, test, folder / "fp32")
+        has_bf16 = hardware.has_bf16(hardware.best_device())
+        if has_bf16:
+            runs["Umbrage, bf16"] = _timed(plan, rows, test, folder / "bf16")
+    note = "target: 4 with bf16" if has_bf16 else "this CPU has no bf16"
+    lines = [
+        {"Trainer": name, "Rows/s": rate, "Ratio": rate / rival_rate, "Macro-F1": _f1(test, said)}
+        for name, (rate, said) in runs.items()
+    ]
+    yield f"Throughput: MiniLM-L6, {rows:,} rows ({note})", lines
 
 
-def whole_command(data: Path, rows: int, test: pd.DataFrame, folder: Path) -> None:
-    file, output = folder / "whole.csv", folder / "whole"
-    sample(data, "train", rows).drop(columns="split").to_csv(file, index=False)
-    usage = measure([*UMBRAGE, "train", file, "--label-column", "label", "-o", output])
-    print_table(
-        "`umbrage train` at its defaults",
-        ["Rows", "Seconds", "Peak MB", "Test macro-F1"],
-        [
-            [
-                f"{rows:,}",
-                round(usage.seconds),
-                round(usage.peak_megabytes),
-                _f1(test, _flags(output, test)),
-            ]
-        ],
-    )
+def export(setting: Setting) -> Tables:
+    rows = setting.count(500, _FEWEST_ROWS)
+    train = sample(setting.data, "train", rows).drop(columns="split")
+    with scratch() as folder:
+        yield f"Export, after {rows:,} rows", _exported(train, _test_rows(setting), folder)
 
 
-def export(data: Path, rows: int, test: pd.DataFrame, folder: Path) -> None:
-    plan = _plan(sample(data, "train", rows).drop(columns="split"), folder, "bundled", None)
+def _test_rows(setting: Setting) -> pd.DataFrame:
+    return sample(setting.data, "test", setting.count(2000, 40))
+
+
+def _exported(train: pd.DataFrame, test: pd.DataFrame, folder: Path) -> list[dict[str, object]]:
+    plan = _plan(train, folder, "bundled", None)
     recipe, site = plan.recipe, Site(folder / "exported", folder / "checkpoints")
     model = build_model(recipe, plan.examples, site, unwatched)
     # The run is over, so this only loads its last checkpoint.
@@ -84,16 +112,18 @@ def export(data: Path, rows: int, test: pd.DataFrame, folder: Path) -> None:
         checkpoints=site.checkpoints,
         watch=unwatched,
     )
-    lines = [
-        ["float", _f1(test, _float_scores(trained, test) >= model.manifest.thresholds["label"]), ""]
-    ]
+    in_float = _float_scores(trained, test) >= model.manifest.thresholds["label"]
+    lines = [{"Model": "float", "Test macro-F1": _f1(test, in_float)}]
     for name, path in {"exported": model.path, "bundled": None}.items():
-        detector = umbrage.load(path)
-        started = time.perf_counter()
-        said = [bool(verdict.flagged) for verdict in detector.check_many(test.text)]
-        rate = len(test) / (time.perf_counter() - started)
-        lines.append([name, _f1(test, said) if path else "", f"{rate:,.0f}"])
-    print_table(f"Export, after {rows:,} rows", ["Model", "Test macro-F1", "Posts/s"], lines)
+        verdicts = umbrage.load(path).check_many(test.text)
+        lines.append(
+            {
+                "Model": name,
+                "Test macro-F1": _f1(test, _flags(path, test)) if path else None,
+                "Posts/s": len(test) / timed(list, verdicts),
+            }
+        )
+    return lines
 
 
 def _plan(table: pd.DataFrame, folder: Path, encoder: str, epochs: int | None) -> Plan:
@@ -126,26 +156,5 @@ def _flags(model: Path, test: pd.DataFrame) -> list[bool]:
     return [bool(verdict.flagged) for verdict in umbrage.load(model).check_many(test.text)]
 
 
-def _f1(test: pd.DataFrame, said: object) -> str:
-    return f"{f1_score(test.label, said, average='macro'):.3f}"
-
-
-PARTS = {"throughput": (throughput, 1000), "whole": (whole_command, 5000), "export": (export, 1000)}
-
-
-def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    arguments.add_argument("--rows", type=int, help="to train on; by default, each part's own")
-    arguments.add_argument("--test-rows", type=int, default=2000)
-    options = arguments.parse_args()
-    print_machine()
-    test = sample(options.data, "test", options.test_rows)
-    for name in options.only:
-        part, rows = PARTS[name]
-        with tempfile.TemporaryDirectory() as folder:
-            part(options.data, options.rows or rows, test, Path(folder))
-
-
-if __name__ == "__main__":
-    main()
+def _f1(test: pd.DataFrame, said: object) -> float:
+    return macro_f1(test.label, said)
