@@ -16,5 +16,6 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise UmbrageError(
             f"{purpose} needs the '{extra}' extra ({error.name} is not installed).\n"
-            f"In a clone of Umbrage, run: pip install '.[{extra}]'"
+            f"In a clone of Umbrage, run: pip install '.[{extra}]'\n"
+            f"With pipx: pipx install --force '.[{extra}]'"
         ) from error

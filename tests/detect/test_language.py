@@ -50,3 +50,11 @@ def test_a_stated_language_overrides_the_guess(detector):
 
 def test_abuse_that_is_recognised_all_the_same_stays_flagged(detector):
     assert detector.check("You are a worthless idiot.", language="de").flagged is True
+
+
+def test_an_unknown_script_is_no_reason_to_flag_but_abuse_beside_it_is(detector):
+    for text in ("먕꺾겁 껐주 감사합니다", "蕃墳表ゥオエジ", "நாளை நாங்கள் கடற்கரைக்குச் செல்கிறோம்"):
+        assert (detector.check(text).labels, detector.explain(text)) == ([], [])
+    mixed = "Завтра мы поедем к бабушке в деревню, you stupid idiot"
+    assert detector.check(mixed).flagged
+    assert any("idiot" in mixed[span.start : span.end] for span in detector.explain(mixed))

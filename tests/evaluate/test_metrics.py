@@ -73,3 +73,11 @@ def test_predictions_follow_the_detectors_rule():
     scores = np.array([[0.8, 0.1, 0.1, 0.1, 0], [0.4, 0.25, 0.35, 0.05, 0.3]])
     marked = predicted_labels(tree, {"a": 0.2, "b": 0.2}, scores)
     assert marked.tolist() == [[1, 0, 0, 0, 0], [0, 0, 1, 0, 1]]
+
+
+def test_a_few_rows_without_a_mistake_are_not_certain():
+    few, many = (metrics.macro_f1([0, 1] * rows, [0, 1] * rows) for rows in (4, 400))
+    assert few.value == few.high == 1
+    assert few.low < 0.6 < 0.98 < many.low < 1
+    _, (precision, recall, _) = metrics.precision_recall_f1([0, 1, 1, 1], [0, 1, 1, 1])
+    assert precision.low == recall.low == pytest.approx(metrics.proportion(3, 3).low, abs=1e-3)

@@ -7,7 +7,7 @@ import numpy as np
 from umbrage.bundle import Manifest
 from umbrage.detect.decision import Decision
 from umbrage.detect.explanation import mark_words
-from umbrage.detect.language import LanguageGuard
+from umbrage.detect.language import LanguageGuard, latin_part
 from umbrage.detect.policy import Policy, Terms, discount_allowed
 from umbrage.labels import Scores
 from umbrage.results import Span, Verdict
@@ -35,9 +35,12 @@ class Judge:
         self._allowed_terms = Terms(policy.allow, scorer.normaliser)
 
     def verdicts(self, texts: list[str], language: str | None) -> list[Verdict]:
-        rows = iter(self._scorer.score_many([text for text in texts if _has_content(text)]))
+        filled = [text for text in texts if _has_content(text)]
+        supported = [self._languages.supports(text, language) for text in filled]
+        rows = self._scorer.score_many(list(map(_readable, filled, supported)))
+        found = map(_mind_language, map(self._decide, filled, rows), supported)
         return [
-            self._mind_language(text, self._decide(text, next(rows)), language)
+            next(found)
             if _has_content(text)
             else Verdict(dict.fromkeys(self._tree.names, 0.0), [], False, "empty")
             for text in texts
@@ -46,7 +49,7 @@ class Judge:
     def spans(self, text: str) -> list[Span]:
         if not _has_content(text):
             return []
-        evidence = self._scorer.evidence(text)
+        evidence = self._scorer.evidence(_readable(text, self._languages.supports(text, None)))
         labels = self._decide(text, evidence.scores).labels
         if allowed := self._allowed_characters(text):
             evidence.weights[[start in allowed for start, _ in evidence.places]] = 0
@@ -59,11 +62,6 @@ class Judge:
         labels = self._by_model.labels(scores)
         verdict = Verdict(scores, labels, self._by_model.flags(labels), "ok")
         return self._apply_policy(text, row, verdict) if self._has_policy else verdict
-
-    def _mind_language(self, text: str, verdict: Verdict, stated: str | None) -> Verdict:
-        if self._languages.supports(text, stated):
-            return verdict
-        return replace(verdict, flagged=verdict.flagged or None, status="unsupported_language")
 
     def _apply_policy(self, text: str, row: Scores, verdict: Verdict) -> Verdict:
         scores, steps = verdict.scores, {}
@@ -98,6 +96,17 @@ class Judge:
 
     def _named(self, row: Scores) -> dict[str, float]:
         return dict(zip(self._tree.names, row.astype(np.float64).round(6).tolist(), strict=True))
+
+
+def _readable(text: str, supported: bool) -> str:
+    """To a model, a script that it does not know is noise, and noise can score as abuse."""
+    return text if supported else latin_part(text)
+
+
+def _mind_language(verdict: Verdict, supported: bool) -> Verdict:
+    if supported:
+        return verdict
+    return replace(verdict, flagged=verdict.flagged or None, status="unsupported_language")
 
 
 def _has_content(text: str) -> bool:

@@ -12,6 +12,7 @@ from umbrage.text import Lexicon, Normaliser, NormaliserSettings
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff]")
+_OTHER_SCRIPTS = re.compile(r"[\u0370-\u1dff\u2e80-\ud7ff\uf900-\ufdff]")
 _NAMES = re.compile(r"\b[A-Z][a-z]+(?:,? [A-Z][a-z]+\b)+")
 _SAMPLE_CHARACTERS = 2000
 _FAMILIAR_WORDS = 3000
@@ -59,6 +60,11 @@ class LanguageGuard:
             len(strange) >= max(2, _STRANGE_SHARE * len(words))
             and sum(map(len, strange)) >= _LEAST_STRANGE_LETTERS
         )
+
+
+def latin_part(text: str) -> str:
+    """Other scripts become spaces, so that offsets hold."""
+    return _OTHER_SCRIPTS.sub(" ", text)
 
 
 def guess_language(text: str) -> tuple[str, float]:

@@ -16,9 +16,11 @@ from umbrage.evaluate.bootstrap import Estimate, Floats, bootstrap
 from umbrage.labels import Scores
 
 UNDEFINED = Estimate(np.nan, np.nan, np.nan)
-_RIGHT, _FALSE_ALARM, _MISS = 1, 2, 3
+_KINDS = _RIGHT, _FALSE_ALARM, _MISS = 1, 2, 3
 _RANK_BINS = 500
 _CALIBRATION_BINS = 10
+# Wilson's 95% bound for a share of 0 or 1 is what this many rows of the other kind would make it.
+_UNSEEN_ROWS = 1.96**2
 
 
 def macro_f1(truth: ArrayLike, predicted: ArrayLike) -> Estimate:
@@ -106,14 +108,25 @@ def _estimate(
 ) -> list[Estimate]:
     """Intervals for what `choose` makes of every label's precision, recall and F1."""
 
+    def figures(tallies: Floats) -> Floats:
+        right, alarms, misses = tallies
+        f1 = 2 * right / (2 * right + alarms + misses)
+        return np.asarray(choose(right / (right + alarms), right / (right + misses), f1))
+
     def prepare(distinct: NDArray[np.int8]) -> Callable[[Floats], Floats]:
-        kinds = np.array([distinct == kind for kind in (_RIGHT, _FALSE_ALARM, _MISS)], float)
+        kinds = np.array([distinct == kind for kind in _KINDS], float)
+        return lambda counts: figures(counts @ kinds)
 
-        def figures(counts: Floats) -> Floats:
-            right, alarms, misses = counts @ kinds
-            f1 = 2 * right / (2 * right + alarms + misses)
-            return np.asarray(choose(right / (right + alarms), right / (right + misses), f1))
-
-        return figures
-
-    return bootstrap(outcomes, prepare)
+    # Resampling cannot draw a kind of row that never occurred, and then claims certainty.
+    seen = np.array([(outcomes == kind).sum(0) for kind in _KINDS], float)
+    unseen = _UNSEEN_ROWS * ((seen == 0) & seen.any(0))
+    with np.errstate(invalid="ignore"):
+        lows, highs = (
+            figures(seen + unseen * kinds) for kinds in ([[0], [1], [1]], [[1], [0], [0]])
+        )
+    return [
+        Estimate(each.value, min(each.value, float(low)), max(each.value, float(high)))
+        if each.low == each.high
+        else each
+        for each, low, high in zip(bootstrap(outcomes, prepare), lows, highs, strict=True)
+    ]
