@@ -21,6 +21,7 @@ _LOOKALIKES = dict(
         strict=True,
     )
 )
+_LATIN_LOOKING = re.compile(f"[A-Za-z\u00c0-\u02af\u1d00-\u1eff{''.join(_LOOKALIKES)}]")
 
 
 def name_emoji(word: str) -> str:
@@ -55,6 +56,10 @@ def drop_invisible(word: str) -> str:
 def latin_skeleton(word: str) -> str:
     """Each letter as the ASCII one that it looks like, where there is one."""
     return "".join(map(_lookalike, word))
+
+
+def may_be_latin(word: str) -> bool:
+    return bool(_LATIN_LOOKING.search(word))
 
 
 def is_lookalike(character: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, product
 
-from umbrage.text.characters import is_lookalike, latin_skeleton
+from umbrage.text.characters import is_lookalike, latin_skeleton, may_be_latin
 from umbrage.text.lexicon import Lexicon
 
 _LEET = {"0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "6": "g", "7": "t", "8": "b"}
@@ -18,6 +18,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _DIGIT = re.compile(r"[\d@$]")
 _RUN = re.compile(r"(.)\1*")
 _TRIPLE = re.compile(r"([^\W\d])\1{2,}", re.IGNORECASE)
+_LATIN_OR_TRIPLE = re.compile(r"[a-zA-Z0-9]|(.)\1\1")
 _SEPARATORS = re.compile(r"([-._*~`/\\|,^]+)")
 _COMPOUND = re.compile(
     r"(?:[^\W_]|[@$€]|!(?=[a-z@$]{2}))(?:[-\w@$€£!+.*~`/\\|,^']*(?:[^\W_]|[$@]))?"
@@ -34,7 +35,10 @@ class Unmasker:
 
     def unmask(self, word: str) -> str:
         if not word.isascii():
-            word = _LETTERS.sub(self._in_latin, word)
+            word = _LETTERS.sub(self._in_latin, word) if may_be_latin(word) else word
+            # In other scripts, only stretching can be undone, and looking for more is slow.
+            if not _LATIN_OR_TRIPLE.search(word):
+                return word
         return _COMPOUND.sub(self._compound, word)
 
     def join_letters(self, spaced: re.Match[str]) -> str:
