@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 
 from umbrage.bundle import ModelFolder
 from umbrage.detect.workers import available_cores, map_in_order
@@ -46,11 +47,14 @@ class Cache:
 
     def model(self, key: str, build: Callable[[Site], object]) -> ModelFolder:
         path = self.folder / "members" / key
-        with suppress(UmbrageError):
-            return ModelFolder.open(path)
-        shutil.rmtree(path, ignore_errors=True)
-        with building(path) as site:
-            build(site)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Recipes share members, so a second run waits for the first one's work.
+        with FileLock(path.with_suffix(".lock")):
+            with suppress(UmbrageError):
+                return ModelFolder.open(path)
+            shutil.rmtree(path, ignore_errors=True)
+            with building(path) as site:
+                build(site)
         return ModelFolder.open(path)
 
     def scores(self, model: ModelFolder, texts: Sequence[str], title: str) -> Scores:
