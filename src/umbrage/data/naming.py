@@ -13,11 +13,13 @@ _SOMEBODY = re.compile(
     r"(?P<whose>\b(?:my|our) (?=(?:best |old |new )?(?:friend|brother|sister|mom|mum|dad|mother|"
     r"father|wife|husband|son|daughter|cousin|uncle|aunt|neighbou?r|co-?worker|boss|roommate|"
     r"teacher|family|boyfriend|girlfriend|partner|buddy|parent|kid|grand\w+|doctor)s?\b))"
-    r"|(?P<one>\b(?:an? (?:guy|dude|person|friend|fan|student|teenager|adult|parent|"
-    r"player|teacher|stranger|user|editor|admin|member|human)|someone|somebody)\b(?!['’]| else))"
+    r"|\b(?:an? (?:guy|dude|person|friend|fan|student|teenager|adult|parent|player|teacher|"
+    r"stranger|user|editor|admin|member|human)|someone|somebody)\b(?!['’]| else)"
     # Not after a verb such as "hate", nor as a subject, where a name would make it prejudice.
     r"|(?P<lead>\b(?:two|several|for|to|with|from|by|among|about|meet|help) )"
-    r"(?:people|folks|fans|kids|users|editors|players|friends|students|readers|members)\b",
+    r"(?:(?P<many>people|folks|fans|kids|users|editors|players|friends|students|readers|them)\b"
+    # GoEmotions masks people's names.
+    r"|him\b|you\b|\[NAME\])(?!['’])",
     re.IGNORECASE,
 )
 
@@ -30,7 +32,7 @@ def name_group(text: str, random: Random) -> str:
     def named(somebody: re.Match[str]) -> str:
         if somebody["whose"]:
             return f"{somebody['whose']}{random.choice(groups.ADJECTIVES)} "
-        names = groups.ONE_BY_LABEL if somebody["one"] else groups.NAMES_BY_LABEL
+        names = groups.NAMES_BY_LABEL if somebody["many"] else groups.ONE_BY_LABEL
         return (somebody["lead"] or "") + random.choice(random.choice(list(names.values())))
 
     return _SOMEBODY.sub(named, text, count=1)
