@@ -40,6 +40,7 @@ _TARGETS = {
 }
 # Written in pairs that differ in little but their hate, so their labels outrank a teacher's.
 _CONTRASTIVE = ("dynahate", "hatemoji")
+_EXCERPT_WORDS = 24
 _EVERYDAY = ("goemotions", "convabuse", "context_toxicity", "jigsaw", "toxic_spans")
 
 
@@ -47,7 +48,8 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
     """Read `open/labelled.parquet`, and the marked words in `toxic_spans/tsd_train.csv`.
 
     Rows without any teacher's label get a source of their own, such as `goemotions_untaught`.
-    Harmless everyday rows in which `name_group` can act are repeated as the source `about_people`.
+    Harmless everyday rows in which `name_group` can act are repeated as the source `about_people`,
+    and pieces of long harmless ones as `excerpts`.
     """
     table = pd.read_parquet(folder / "open" / "labelled.parquet")
     targets = pd.concat([_hate(table), _sexism(table)], axis="columns")
@@ -68,8 +70,22 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
     everyday = table.source.isin(_EVERYDAY) & (table.split == "train") & (targets.hate == 0)
     harmless = (targets.max(axis="columns") < 0.05) & (table.toxicity != 1)
     chosen = everyday & harmless & table.text.map(is_about_people)
-    return examples + [
-        replace(examples[at], source="about_people") for at in np.flatnonzero(chosen)
+    fine = (table.split == "train") & (table.toxicity == 0) & ~(targets >= 0.1).any(axis="columns")
+    return [
+        *examples,
+        *(replace(examples[at], source="about_people") for at in np.flatnonzero(chosen)),
+        *(piece for at in np.flatnonzero(fine) for piece in _excerpts(examples[at])),
+    ]
+
+
+def _excerpts(harmless: Example) -> list[Example]:
+    """A long text is scored in windows, which start and end in the middle of sentences."""
+    words = harmless.text.split()
+    starts = range(_EXCERPT_WORDS // 2, len(words) - _EXCERPT_WORDS, _EXCERPT_WORDS)[:4]
+    targets = np.nan_to_num(harmless.targets)
+    return [
+        Example(" ".join(words[start : start + _EXCERPT_WORDS]), targets, "train", "excerpts")
+        for start in starts
     ]
 
 
