@@ -1,4 +1,4 @@
-"""Time every feature through every interface. Needs wrk, and about 20 minutes on two idle cores.
+"""Time every feature through every interface. Needs wrk, and about half an hour on two idle cores.
 
 Each part's tables are printed, and merged into OUT/results.json, as soon as it finishes.
 """
