@@ -49,7 +49,7 @@ def test_terms_match_whole_words(with_policy):
 
 
 def test_an_allowed_term_passes(with_policy, detector):
-    text = "Welcome back, you bastard."
+    text = "You are a bastard."
     verdict = with_policy('allow = ["bastard"]').check(text)
     assert detector.check(text).flagged
     assert (verdict.flagged, verdict.policy) == (False, "allow: bastard")
