@@ -25,12 +25,16 @@ class Lexicon:
         self._outlines: dict[int, dict[str, list[str]]] = {}
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str], abusive: Iterable[bool]) -> "Lexicon":
+    def from_texts(cls, texts: Iterable[str], abusive: Iterable[bool | None]) -> "Lexicon":
+        """A text that nobody judged says which words exist, but not which are rude."""
         everywhere: Counter[str] = Counter()
+        judged: Counter[str] = Counter()
         in_abuse: Counter[str] = Counter()
         for text, is_abusive in zip(texts, abusive, strict=True):
             found = dict.fromkeys(_WORD.findall(text.lower()), 1)
             everywhere.update(found)
+            if is_abusive is not None:
+                judged.update(found)
             if is_abusive:
                 in_abuse.update(found)
         words = [
@@ -38,7 +42,7 @@ class Lexicon:
             for word, count in everywhere.most_common()
             if count >= _LEAST_TEXTS and len(word) <= LONGEST_WORD and not _STRETCH.search(word)
         ]
-        return cls(words, (word for word in words if in_abuse[word] > 0.7 * (everywhere[word] + 5)))
+        return cls(words, (word for word in words if in_abuse[word] > 0.7 * (judged[word] + 5)))
 
     @classmethod
     def read(cls, path: Path) -> "Lexicon":

@@ -1,6 +1,7 @@
 """Train one member of a recipe, stage by stage."""
 
 import hashlib
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -94,7 +95,7 @@ def _untrained(member: Member, tree: LabelTree, train: list[Example], seed: int)
     start = load_start(member.network)
     lexicon = Lexicon.from_texts(
         (example.text for example in train),
-        (strongest_target(example, tree) >= 0.5 for example in train),
+        (_is_abusive(example, tree) for example in train),
     )
     normaliser = Normaliser(member.normaliser, start.extend(lexicon))
     window = min(member.network.window, longest_input(start.encoder) or member.network.window)
@@ -107,6 +108,12 @@ def _untrained(member: Member, tree: LabelTree, train: list[Example], seed: int)
     start.hand_over(network)
     scale_rows = [row.ids.tolist() for row in sample[:_SCALE_ROWS]]
     return TrainedMember(network, start.tokenizer, normaliser, scale_rows)
+
+
+def _is_abusive(example: Example, tree: LabelTree) -> bool | None:
+    """Unknown without the first label, which is the most general."""
+    judged = not math.isnan(example.targets[tree.thresholded_columns[0]])
+    return strongest_target(example, tree) >= 0.5 if judged else None
 
 
 def _learner(trained: TrainedMember, stage: Stage, targets: Scores) -> tuple[nn.Module, nn.Module]:
