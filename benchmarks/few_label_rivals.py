@@ -10,9 +10,11 @@ import pandas as pd
 import torch
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import average_precision_score, f1_score
+from sklearn.metrics import average_precision_score
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 from transformers import AutoModel, AutoTokenizer, logging
+
+from benchmarks.accuracy import macro_f1
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 logging.disable_progress_bar()
@@ -49,7 +51,7 @@ def embed(texts: Sequence[str], cache: Path) -> np.ndarray:
 def best_threshold(scores: np.ndarray, truth: np.ndarray) -> float:
     """For macro-F1."""
     candidates = np.quantile(scores, np.linspace(0.5, 0.995, 100))
-    return max(candidates, key=lambda line: f1_score(truth, scores > line, average="macro"))
+    return max(candidates, key=lambda line: macro_f1(truth, scores > line))
 
 
 def _predict(features: np.ndarray, train: pd.DataFrame, unseen: np.ndarray) -> np.ndarray:

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from sklearn.metrics import f1_score
 
 import umbrage
 from benchmarks import few_label_rivals as rivals
+from benchmarks.accuracy import macro_f1
 from benchmarks.common import parser, print_table
 from benchmarks.few_label_tasks import TASKS, draw
 
@@ -44,7 +44,7 @@ def trained_umbrage(train: pd.DataFrame, test: pd.DataFrame, seed: int) -> np.nd
 
 def cached_f1(method: Method, train: pd.DataFrame, test: pd.DataFrame, file: Path) -> float:
     if not file.exists():
-        f1 = f1_score(test.label, method(train, test), average="macro")
+        f1 = macro_f1(test.label, method(train, test))
         file.write_text(json.dumps(f1))
     return json.loads(file.read_text())
 

@@ -115,14 +115,10 @@ def _exported(train: pd.DataFrame, test: pd.DataFrame, folder: Path) -> list[dic
     in_float = _float_scores(trained, test) >= model.manifest.thresholds["label"]
     lines = [{"Model": "float", "Test macro-F1": _f1(test, in_float)}]
     for name, path in {"exported": model.path, "bundled": None}.items():
-        verdicts = umbrage.load(path).check_many(test.text)
-        lines.append(
-            {
-                "Model": name,
-                "Test macro-F1": _f1(test, _flags(path, test)) if path else None,
-                "Posts/s": len(test) / timed(list, verdicts),
-            }
-        )
+        verdicts, said = umbrage.load(path).check_many(test.text), []
+        seconds = timed(said.extend, (bool(verdict.flagged) for verdict in verdicts))
+        f1 = _f1(test, said) if path else None
+        lines.append({"Model": name, "Test macro-F1": f1, "Posts/s": len(test) / seconds})
     return lines
 
 

@@ -69,11 +69,11 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
     ]
     everyday = table.source.isin(_EVERYDAY) & (table.split == "train") & (targets.hate == 0)
     harmless = (targets.max(axis="columns") < 0.05) & (table.toxicity != 1)
-    chosen = everyday & harmless & table.text.map(is_about_people)
+    chosen = (examples[at] for at in np.flatnonzero(everyday & harmless))
     fine = (table.split == "train") & (table.toxicity == 0) & ~(targets >= 0.1).any(axis="columns")
     return [
         *examples,
-        *(replace(examples[at], source="about_people") for at in np.flatnonzero(chosen)),
+        *(replace(row, source="about_people") for row in chosen if is_about_people(row.text)),
         *(piece for at in np.flatnonzero(fine) for piece in _excerpts(examples[at])),
     ]
 
