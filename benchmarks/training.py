@@ -13,6 +13,7 @@ from benchmarks import training_rival, ways
 from benchmarks.accuracy import macro_f1
 from benchmarks.common import edos
 from benchmarks.few_label_rivals import MINILM
+from benchmarks.in_python import FOREIGN
 from benchmarks.part import Setting, Tables
 from benchmarks.usage import IN_PYTHON, UMBRAGE, measure, scratch, timed
 from umbrage.data.examples import Example
@@ -115,7 +116,9 @@ def _exported(train: pd.DataFrame, test: pd.DataFrame, folder: Path) -> list[dic
     in_float = _float_scores(trained, test) >= model.manifest.thresholds["label"]
     lines = [{"Model": "float", "Test macro-F1": _f1(test, in_float)}]
     for name, path in {"exported": model.path, "bundled": None}.items():
-        verdicts, said = umbrage.load(path).check_many(test.text), []
+        detector = umbrage.load(path)
+        detector.check(FOREIGN)
+        verdicts, said = detector.check_many(test.text), []
         seconds = timed(said.extend, (bool(verdict.flagged) for verdict in verdicts))
         f1 = _f1(test, said) if path else None
         lines.append({"Model": name, "Test macro-F1": f1, "Posts/s": len(test) / seconds})
