@@ -1,6 +1,6 @@
 """What a detector answers."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 Status = Literal["ok", "empty", "unsupported_language"]
@@ -39,3 +39,7 @@ class Span:
     end: int
     label: str
     score: float
+
+    def as_dict(self, text: str) -> dict[str, Any]:
+        """The fields as plain data, with the words that they mark in `text`."""
+        return {**asdict(self), "text": text[self.start : self.end]}

@@ -25,7 +25,8 @@ def test_a_harmless_text_has_no_reasons(detector):
 @given(st.text(max_size=30), st.text(max_size=30))
 def test_spans_lie_in_the_text_and_match_the_labels(detector, before, after):
     text = f"{before} you stupid idiot {after}"
-    spans = detector.explain(text)
+    verdict, spans = detector.check_and_explain(text)
+    assert (verdict, spans) == (detector.check(text), detector.explain(text))
     assert all(0 <= span.start < span.end <= len(text) and 0 <= span.score <= 1 for span in spans)
-    top_level = {label for label in detector.check(text).labels if "/" not in label}
+    top_level = {label for label in verdict.labels if "/" not in label}
     assert {span.label for span in spans} == top_level

@@ -52,8 +52,7 @@ class Question:
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
     def _explained(self, detector: Detector, text: str) -> Outcome:
-        verdict = detector.check(text, self.language)
-        spans = detector.explain(text) if verdict.labels else []
+        verdict, spans = detector.check_and_explain(text, self.language)
         words = dict.fromkeys(text[span.start : span.end] for span in spans)
         return self._outcome(verdict)._replace(words=list(words))
 

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -35,10 +34,12 @@ def check(
     detector = umbrage.load(model, threads, policy=policy)
     for text in _standard_input() if not texts or texts == ["-"] else texts:
         # One at a time, so that a program at the other end of a pipe gets each answer at once.
-        verdict = detector.check(text, language)
-        spans = detector.explain(text) if explain and verdict.labels else []
+        if explain:
+            verdict, spans = detector.check_and_explain(text, language)
+        else:
+            verdict, spans = detector.check(text, language), []
         if as_json:
-            reasons = [{**asdict(span), "text": text[span.start : span.end]} for span in spans]
+            reasons = [span.as_dict(text) for span in spans]
             typer.echo(json.dumps(verdict.as_dict() | ({"spans": reasons} if explain else {})))
         else:
             _describe(text, verdict, spans)

@@ -56,9 +56,15 @@ class Detector:
         """As `check_many`, but all at once and on the caller's thread."""
         return self._judge.verdicts(list(map(_checked, texts)), language)
 
-    def explain(self, text: str) -> list[Span]:
+    def explain(self, text: str, language: str | None = None) -> list[Span]:
         """The words behind each top-level label that `check` gives, in the order of the text."""
-        return self._judge.spans(_checked(text))
+        return self.check_and_explain(text, language)[1]
+
+    def check_and_explain(
+        self, text: str, language: str | None = None
+    ) -> tuple[Verdict, list[Span]]:
+        """Both answers, for the cost of one."""
+        return self._judge.explained(_checked(text), language)
 
     def __reduce__(self) -> tuple[Callable[[], "Detector"], tuple[()]]:
         """Another process opens the model for itself."""

@@ -1,6 +1,7 @@
 """Reach the verdict on one text."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,13 @@ from umbrage.results import Span, Verdict
 from umbrage.runtime import Scorer
 
 POLICY_LABEL = "policy"
+
+
+class _Reading(NamedTuple):
+    typed: str
+    scored: str
+    """What the model is given. Each character is where it was typed."""
+    supported: bool
 
 
 class Judge:
@@ -35,39 +43,46 @@ class Judge:
         self._allowed_terms = Terms(policy.allow, scorer.normaliser)
 
     def verdicts(self, texts: list[str], language: str | None) -> list[Verdict]:
-        filled = [text for text in texts if _has_content(text)]
-        supported = [self._languages.supports(text, language) for text in filled]
-        rows = self._scorer.score_many(list(map(_readable, filled, supported)))
-        found = map(_mind_language, map(self._decide, filled, rows), supported)
-        return [
-            next(found)
-            if _has_content(text)
-            else Verdict(dict.fromkeys(self._tree.names, 0.0), [], False, "empty")
-            for text in texts
-        ]
+        readings = [self._read(text, language) for text in texts if _has_content(text)]
+        rows = self._scorer.score_many([reading.scored for reading in readings])
+        found = map(self._decide, readings, rows)
+        return [next(found) if _has_content(text) else self._empty() for text in texts]
 
-    def spans(self, text: str) -> list[Span]:
+    def explained(self, text: str, language: str | None) -> tuple[Verdict, list[Span]]:
         if not _has_content(text):
-            return []
-        evidence = self._scorer.evidence(_readable(text, self._languages.supports(text, None)))
-        labels = self._decide(text, evidence.scores).labels
+            return self._empty(), []
+        reading = self._read(text, language)
+        evidence = self._scorer.evidence(reading.scored)
+        verdict = self._decide(reading, evidence.scores)
         if allowed := self._allowed_characters(text):
             evidence.weights[[start in allowed for start, _ in evidence.places]] = 0
-        spans = mark_words(text, evidence, self._tree, labels)
+        spans = mark_words(text, evidence, self._tree, verdict.labels)
         spans += [Span(start, end, POLICY_LABEL, 1.0) for start, end in self._flagged_places(text)]
-        return sorted(spans, key=lambda span: (span.start, span.end))
+        return verdict, sorted(spans, key=lambda span: (span.start, span.end))
 
-    def _decide(self, text: str, row: Scores) -> Verdict:
+    def _read(self, text: str, language: str | None) -> _Reading:
+        supported = self._languages.supports(text, language)
+        # To a model, a script that it does not know is noise, and noise can score as abuse.
+        return _Reading(text, text if supported else latin_part(text), supported)
+
+    def _empty(self) -> Verdict:
+        return Verdict(dict.fromkeys(self._tree.names, 0.0), [], False, "empty")
+
+    def _decide(self, reading: _Reading, row: Scores) -> Verdict:
         scores = self._named(row)
         labels = self._by_model.labels(scores)
         verdict = Verdict(scores, labels, self._by_model.flags(labels), "ok")
-        return self._apply_policy(text, row, verdict) if self._has_policy else verdict
+        if self._has_policy:
+            verdict = self._apply_policy(reading, row, verdict)
+        if reading.supported:
+            return verdict
+        return replace(verdict, flagged=verdict.flagged or None, status="unsupported_language")
 
-    def _apply_policy(self, text: str, row: Scores, verdict: Verdict) -> Verdict:
-        scores, steps = verdict.scores, {}
+    def _apply_policy(self, reading: _Reading, row: Scores, verdict: Verdict) -> Verdict:
+        text, scores, steps = reading.typed, verdict.scores, {}
         if allowed := list(self._allowed_terms.find(text)):
             scores = self._named(
-                discount_allowed(text, allowed, row, self._scorer.score_many, self._tree)
+                discount_allowed(reading.scored, allowed, row, self._scorer.score_many, self._tree)
             )
             steps[f"allow: {text[slice(*allowed[0])]}"] = self._by_model.labels(scores)
         steps["thresholds"] = self._by_thresholds.labels(scores)
@@ -96,17 +111,6 @@ class Judge:
 
     def _named(self, row: Scores) -> dict[str, float]:
         return dict(zip(self._tree.names, row.astype(np.float64).round(6).tolist(), strict=True))
-
-
-def _readable(text: str, supported: bool) -> str:
-    """To a model, a script that it does not know is noise, and noise can score as abuse."""
-    return text if supported else latin_part(text)
-
-
-def _mind_language(verdict: Verdict, supported: bool) -> Verdict:
-    if supported:
-        return verdict
-    return replace(verdict, flagged=verdict.flagged or None, status="unsupported_language")
 
 
 def _has_content(text: str) -> bool:

@@ -1,13 +1,13 @@
 """Judge texts."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
+from umbrage.detect import Detector
 from umbrage.results import Status, Verdict
 from umbrage.serve import limits
 from umbrage.serve.service import Service
@@ -86,17 +86,18 @@ async def _check(texts: list[str], options: CheckOptions, service: Service) -> l
 def _judge(
     service: Service, language: str | None, explain: bool, texts: Sequence[str]
 ) -> list[tuple[Verdict, dict[str, Any]]]:
-    verdicts = service.detector.check_together(texts, language)
-    return [
-        (verdict, _answer(text, verdict, explain, service))
-        for text, verdict in zip(texts, verdicts, strict=True)
-    ]
-
-
-def _answer(text: str, verdict: Verdict, explain: bool, service: Service) -> dict[str, Any]:
-    service.metrics.count_text(verdict)
-    answer = verdict.as_dict()
+    detector = service.detector
     if explain:
-        spans = service.detector.explain(text) if verdict.labels else []
-        answer["spans"] = [{**asdict(span), "text": text[span.start : span.end]} for span in spans]
-    return answer
+        results = [_explained(detector, text, language) for text in texts]
+    else:
+        results = [(each, each.as_dict()) for each in detector.check_together(texts, language)]
+    for verdict, _ in results:
+        service.metrics.count_text(verdict)
+    return results
+
+
+def _explained(
+    detector: Detector, text: str, language: str | None
+) -> tuple[Verdict, dict[str, Any]]:
+    verdict, spans = detector.check_and_explain(text, language)
+    return verdict, verdict.as_dict() | {"spans": [span.as_dict(text) for span in spans]}
