@@ -12,6 +12,7 @@ from umbrage import UmbrageError
 from umbrage.data.examples import Example
 from umbrage.train.batches import RowEncoder, collate
 from umbrage.train.member import train_member
+from umbrage.train.mining import hardest_rows
 
 RUDE = 0
 
@@ -121,3 +122,23 @@ def test_the_probe_alone_ranks_the_toy_rows(train):
     texts, labels = zip(*tiny.toy_rows(100, seed=1), strict=True)
     found = [scores(trained, text)[RUDE] for text in texts]
     assert roc_auc_score([label == "rude" for label in labels], found) > 0.7
+
+
+def test_frozen_layers_stay_as_they_were_while_the_rest_learn(train):
+    short, long = (train(f"{n}", epochs=n, frozen_layers=1).network for n in (1, 2))
+    others = dict(long.named_parameters())
+    moved = {name for name, each in short.named_parameters() if not torch.equal(each, others[name])}
+    assert any(".layer.1." in name for name in moved)
+    assert not any(".layer.0." in name or "embeddings" in name for name in moved)
+
+
+def test_the_hardest_rows_of_a_source_are_kept_and_other_sources_stay_whole(train):
+    examples = tiny.toy_examples(400)
+    trained = train(examples=examples, epochs=6, probe=True)
+    encode = RowEncoder(trained.normaliser, trained.tokenizer, 32)
+    fine = np.array([0, *[np.nan] * 3], dtype=np.float32)
+    texts = ["thanks here", "you idiot here", "here thanks", "thanks"]
+    drawn = [*(Example(text, fine, source="pool") for text in texts), *examples[:3]]
+    kept = hardest_rows(drawn, {"pool": 0.25}, trained.network, encode)
+    assert len(kept) == 4
+    assert kept[-1].ids.tolist() == encode(drawn[1]).ids.tolist()

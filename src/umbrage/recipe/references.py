@@ -69,7 +69,8 @@ def _member_faults(member: Member, recipe: Recipe) -> Iterator[str]:
         yield from _unknown(f"{key}.stages.{number}", mentioned, recipe.task.names, "label")
         # The open corpora's sources are known only when they have been read.
         if all(corpus.corpus != "open" for corpus in recipe.data):
-            mentioned = [*stage.mix, *(name for each in stage.augment for name in each.sources)]
+            varied = [name for each in stage.augment for name in each.sources]
+            mentioned = [*stage.mix, *stage.hardest, *varied]
             yield from _unknown(f"{key}.stages.{number}", mentioned, sources, "source")
         if stage.objective == "masked_words" and stage.watch != "loss":
             yield f"{key}.stages.{number}.watch: masked words have only a loss to watch"

@@ -10,6 +10,7 @@ from umbrage.schema import Strict
 AugmentationName = Literal[
     "bury", "name_group", "swap_group", "retarget", "typo", "drop_words", "synonyms", "neighbours"
 ]
+Share = Annotated[float, Field(gt=0, le=1)]
 Decay = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -33,7 +34,7 @@ class Loss(Strict):
 
 class Augmentation(Strict):
     name: AugmentationName
-    share: float = Field(gt=0, le=1)
+    share: Share
     """The chance that a drawn row is changed."""
     sources: tuple[str, ...] = ()
     """The sources that it applies to; all by default."""
@@ -64,6 +65,8 @@ class Stage(Strict):
     """For `synonyms`: the folder of WordNet's database."""
     vectors: Path | None = None
     """For `neighbours`: word vectors in GloVe's format. By default, the encoder's own."""
+    hardest: dict[str, Share] = {}
+    """Of a source's drawn rows, keep this share: those most wrong as the stage starts."""
     loss: Loss = Loss()
     batch_size: PositiveInt = 32
     learning_rate: PositiveFloat = 1e-4
@@ -73,6 +76,8 @@ class Stage(Strict):
     """The heads' learning rate, as a multiple of the encoder's."""
     embedding_rate: PositiveFloat = 1.0
     """The same, for word embeddings."""
+    frozen_layers: NonNegativeInt = 0
+    """The lowest layers that do not learn, nor then the embeddings. They cost a third as much."""
     warmup: float = Field(0.05, ge=0, lt=1)
     weight_decay: NonNegativeFloat = 0.01
     betas: tuple[Decay, Decay] = (0.9, 0.999)

@@ -23,6 +23,7 @@ from umbrage.train.encoders import longest_input
 from umbrage.train.loop import OnStep, fit
 from umbrage.train.losses import Objective
 from umbrage.train.masked_words import MaskedWords, MaskedWordsObjective
+from umbrage.train.mining import hardest_rows
 from umbrage.train.network import Network
 from umbrage.train.pruning import prune
 from umbrage.train.start import load_start
@@ -62,13 +63,14 @@ def train_member(
         drawn = draw_epochs(rows, tree, stage, seed + number, partial(_word_vectors, trained))
         dev = only_labels(in_split(examples, "dev") if stage.patience else [], tree, stage.labels)
         so_far = member.model_copy(update={"stages": member.stages[:number]})
+        epochs = [hardest_rows(each, stage.hardest, trained.network, encode) for each in drawn]
         torch.manual_seed(seed + number)
         learner, objective = _learner(trained, stage, stack_targets(drawn[0]))
         fit(
             learner,
             objective,
             stage,
-            [[encode(example) for example in epoch] for epoch in drawn],
+            epochs,
             [encode(example) for example in dev],
             seed=seed + number,
             checkpoint=checkpoints / f"{member.name}-{history(so_far, tree, examples, seed)}.pt",

@@ -1,5 +1,6 @@
 """AdamW with warm-up and linear decay."""
 
+import re
 from typing import Any
 
 import torch
@@ -7,6 +8,8 @@ from torch import nn
 from transformers import PreTrainedModel
 
 from umbrage.recipe.stage import Stage
+
+_LAYER = re.compile(r"\blayers?\.(\d+)\.")
 
 
 class Optimiser:
@@ -19,6 +22,9 @@ class Optimiser:
         embeddings = encoder.get_input_embeddings()
         assert isinstance(embeddings, nn.Embedding)
         embeddings.sparse = True
+        for name, parameter in encoder.named_parameters():
+            layer = _LAYER.search(name)
+            parameter.requires_grad = (int(layer[1]) if layer else 0) >= stage.frozen_layers
         groups: dict[tuple[bool, bool], list[nn.Parameter]] = {}
         for name, parameter in network.named_parameters():
             if parameter is not embeddings.weight:

@@ -1,7 +1,6 @@
 """What early stopping follows on the dev rows. Lower is better."""
 
-from collections.abc import Iterator, Sequence
-from random import Random
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,16 @@ from torch import nn
 from umbrage.evaluate.metrics import macro_f1
 from umbrage.evaluate.predictions import predicted_labels
 from umbrage.evaluate.thresholds import DEFAULT_THRESHOLD
-from umbrage.train.batches import Batch, Row, collate, group_by_length
-from umbrage.train.hardware import mixed_precision
+from umbrage.train.batches import Row
 from umbrage.train.network import Network
+from umbrage.train.predicting import predict
 
 
 @torch.no_grad()
 def dev_loss(network: nn.Module, objective: Any, dev: Sequence[Row]) -> float:
     losses = (
         objective.on_dev(outputs, batch).item() * len(batch.ids)
-        for outputs, batch in _outputs(network, dev)
+        for _, batch, outputs in predict(network, dev)
     )
     return float(sum(losses) / len(dev))
 
@@ -30,7 +29,7 @@ def dev_f1_shortfall(network: Network, dev: Sequence[Row]) -> float:
     """One minus the macro-F1 of the finest labels that the rows have."""
     pairs = [
         (network.scores(outputs.logits[-1]), batch.targets)
-        for outputs, batch in _outputs(network, dev)
+        for _, batch, outputs in predict(network, dev)
     ]
     scores, targets = (torch.cat(parts).cpu().numpy() for parts in zip(*pairs, strict=True))
     tree = network.tree
@@ -38,15 +37,3 @@ def dev_f1_shortfall(network: Network, dev: Sequence[Row]) -> float:
     finest = [known[name] and not any(map(known.get, tree.children(name))) for name in tree.names]
     given = predicted_labels(tree, dict.fromkeys(tree.thresholded, DEFAULT_THRESHOLD), scores)
     return 1 - float(np.nan_to_num(macro_f1(targets[:, finest], given[:, finest]).value))
-
-
-def _outputs(network: nn.Module, rows: Sequence[Row]) -> Iterator[tuple[Any, Batch]]:
-    device = next(network.parameters()).device
-    network.eval()
-    # Masked words are drawn by chance, and each epoch must face the same ones.
-    torch.manual_seed(0)
-    for group in group_by_length(rows, 32, Random(0)):
-        batch = collate(group, device)
-        with mixed_precision(device):
-            outputs = network(batch.ids, batch.mask)
-        yield outputs, batch

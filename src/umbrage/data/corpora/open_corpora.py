@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from umbrage.data import groups
+from umbrage.data.corpora import passages
 from umbrage.data.examples import Example
 from umbrage.data.naming import is_about_people
 from umbrage.labels import LabelTree
@@ -40,7 +41,6 @@ _TARGETS = {
 }
 # Written in pairs that differ in little but their hate, so their labels outrank a teacher's.
 _CONTRASTIVE = ("dynahate", "hatemoji")
-_EXCERPT_WORDS = 24
 _EVERYDAY = ("goemotions", "convabuse", "context_toxicity", "jigsaw", "toxic_spans")
 
 
@@ -49,7 +49,7 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
 
     Rows without any teacher's label get a source of their own, such as `goemotions_untaught`.
     Harmless everyday rows in which `name_group` can act are repeated as the source `about_people`,
-    and pieces of long harmless ones as `excerpts`.
+    and `passages` makes further sources of the pieces of harmless rows and of marked ones.
     """
     table = pd.read_parquet(folder / "open" / "labelled.parquet")
     targets = pd.concat([_hate(table), _sexism(table)], axis="columns")
@@ -71,21 +71,14 @@ def read_open_corpora(folder: Path, _: Corpus, tree: LabelTree) -> list[Example]
     harmless = (targets.max(axis="columns") < 0.05) & (table.toxicity != 1)
     chosen = (examples[at] for at in np.flatnonzero(everyday & harmless))
     fine = (table.split == "train") & (table.toxicity == 0) & ~(targets >= 0.1).any(axis="columns")
+    civil = [examples[at] for at in np.flatnonzero(fine)]
+    toxic = [row for row in examples if row.marked and row.split == "train"]
     return [
         *examples,
         *(replace(row, source="about_people") for row in chosen if is_about_people(row.text)),
-        *(piece for at in np.flatnonzero(fine) for piece in _excerpts(examples[at])),
-    ]
-
-
-def _excerpts(harmless: Example) -> list[Example]:
-    """A long text is scored in windows, which start and end in the middle of sentences."""
-    words = harmless.text.split()
-    starts = range(_EXCERPT_WORDS // 2, len(words) - _EXCERPT_WORDS, _EXCERPT_WORDS)[:4]
-    targets = np.nan_to_num(harmless.targets)
-    return [
-        Example(" ".join(words[start : start + _EXCERPT_WORDS]), targets, "train", "excerpts")
-        for start in starts
+        *(piece for row in civil for piece in passages.excerpts(row)),
+        *(piece for row in civil for piece in passages.harmless_sentences(row)),
+        *(piece for row in toxic for piece in passages.sentences_by_marks(row, tree)),
     ]
 
 
