@@ -3,12 +3,12 @@ import shutil
 import numpy as np
 import pytest
 from corpus_files import DISCLAIMER, write_rows
+from recipe_files import load_recipe
 
 from umbrage.data.corpora import locate, read_corpus
 from umbrage.errors import UmbrageError
 from umbrage.labels import LabelTree
 from umbrage.recipe.corpus import Corpus
-from umbrage.recipe.loading import load_recipe
 
 SEXISM = LabelTree(names=("sexism",))
 

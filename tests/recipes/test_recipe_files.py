@@ -4,6 +4,7 @@ import tomllib
 from typing import get_args
 
 import pytest
+from recipe_files import load_recipe
 
 from umbrage.bundle.ensemble import Ensemble
 from umbrage.data.corpora import READERS
@@ -11,7 +12,7 @@ from umbrage.data.sampling import SAMPLERS
 from umbrage.errors import UmbrageError
 from umbrage.recipe.architecture import Architecture, Head
 from umbrage.recipe.corpus import Corpus
-from umbrage.recipe.loading import built_in_recipes, load_recipe, read_settings
+from umbrage.recipe.loading import built_in_recipes, read_settings
 from umbrage.recipe.stage import Loss, Sampler
 from umbrage.runtime.ensemble import RULES
 from umbrage.train.heads import HEADS, POOLINGS
@@ -116,5 +117,5 @@ def test_a_profile_starts_from_the_one_it_is_like(tmp_path):
         'profiles = { mine = { like = "cpu", seed = 7 }, lost.like = "nowhere" }'
     )
     assert load_recipe(str(own), ["mine"]) == load_recipe("just-one-a", ["cpu"], ["seed=7"])
-    with pytest.raises(UmbrageError, match="no profile named nowhere"):
+    with pytest.raises(UmbrageError, match="'nowhere' is not among the profiles"):
         load_recipe(str(own), ["lost"])

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from recipe_files import load_recipe
 
 from umbrage.data import silver
 from umbrage.data.examples import Example
 from umbrage.data.sampling import draw_epochs, only_labels
 from umbrage.errors import UmbrageError
 from umbrage.labels import LabelTree
-from umbrage.recipe.loading import load_recipe
 from umbrage.recipe.stage import Stage
 from umbrage.recipe.teaching import Terms
 from umbrage.workflow.recipes.labelling import taught_rows

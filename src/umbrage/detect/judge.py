@@ -54,6 +54,8 @@ class Judge:
         reading = self._read(text, language)
         evidence = self._scorer.evidence(reading.scored)
         verdict = self._decide(reading, evidence.scores)
+        if not verdict.labels:
+            return verdict, []
         if allowed := self._allowed_characters(text):
             evidence.weights[[start in allowed for start, _ in evidence.places]] = 0
         spans = mark_words(text, evidence, self._tree, verdict.labels)

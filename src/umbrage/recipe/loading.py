@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from umbrage.errors import UmbrageError
 from umbrage.recipe.references import reference_faults
 from umbrage.recipe.schema import Recipe
-from umbrage.recipe.settings import Settings, assign, expand_members, merge, table
+from umbrage.recipe.settings import Settings, assign, expand_members, inherit, merge, table
 from umbrage.schema import list_faults
 
 Place = tuple[int | str, ...]
@@ -86,13 +86,8 @@ def draft_settings(
     for profile in profiles:
         if profile not in ("full", *offered):
             faults.append(f"--profile {profile}: it has only {', '.join(['full', *offered])}")
-        changed = dict(table(offered.get(profile, {}), f"profiles.{profile}", faults))
-        if base := changed.pop("like", None):
-            if not isinstance(base, str) or not isinstance(offered.get(base), dict):
-                faults.append(f"profiles.{profile}.like: there is no profile named {base}")
-            else:
-                settings = merge(settings, offered[base])
-        settings = merge(settings, changed)
+        changed = table(offered.get(profile, {}), f"profiles.{profile}", faults)
+        settings = merge(settings, inherit(changed, offered, "profiles", faults))
     settings = expand_members(settings, faults)
     for change in changes:
         try:
@@ -110,10 +105,6 @@ def draft_settings(
         with suppress(ValidationError):
             recipe = Recipe.model_validate(settings)
     return Draft(name, settings, recipe, [*faults, *(reference_faults(recipe) if recipe else ())])
-
-
-def load_recipe(name: str, profiles: Sequence[str] = (), changes: Sequence[str] = ()) -> Recipe:
-    return draft_recipe(name, profiles, changes).checked()
 
 
 def _anchored(value: Any, folder: Path, key: str = "") -> Any:

@@ -30,21 +30,25 @@ def expand_members(settings: Settings, faults: list[str]) -> Settings:
     """Fill each member in from the template that it is `like`, and its stages from its `stage`."""
     settings = dict(settings)
     templates = table(settings.pop("templates", {}), "templates", faults)
-
-    def inherit(member: Any, seen: tuple[str, ...] = ()) -> Any:
-        if not isinstance(member, dict) or "like" not in member:
-            return member
-        own = dict(member)
-        name = str(own.pop("like"))
-        if name in seen or name not in templates:
-            fault = "is like itself" if name in seen else "is not among the templates"
-            faults.append(f"like: '{name}' {fault}")
-            return own
-        return merge(inherit(templates[name], (*seen, name)), own)
-
     if isinstance(settings.get("members"), list):
-        settings["members"] = [_share_stage(inherit(member)) for member in settings["members"]]
+        members = (inherit(each, templates, "templates", faults) for each in settings["members"])
+        settings["members"] = list(map(_share_stage, members))
     return settings
+
+
+def inherit(
+    item: Any, named: Settings, kind: str, faults: list[str], seen: tuple[str, ...] = ()
+) -> Any:
+    """Lay `item` over the one of `named` that it is `like`, which may be like another."""
+    if not isinstance(item, dict) or "like" not in item:
+        return item
+    own = dict(item)
+    name = str(own.pop("like"))
+    if name in seen or name not in named:
+        fault = "is like itself" if name in seen else f"is not among the {kind}"
+        faults.append(f"like: '{name}' {fault}")
+        return own
+    return merge(inherit(named[name], named, kind, faults, (*seen, name)), own)
 
 
 def table(value: Any, key: str, faults: list[str]) -> Settings:

@@ -106,8 +106,8 @@ class EnsembleScorer:
         scores = {name: evidence.scores[None] for name, evidence in found.items()}
         return Evidence(
             combine(self._ensemble, scores, self._tree)[0],
-            places,
             weights[[start for start, _ in places]],
+            lambda: places,
         )
 
 

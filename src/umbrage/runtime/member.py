@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -22,10 +22,14 @@ class Evidence:
     """A text's scores, and how much each of its tokens speaks for each thresholded label."""
 
     scores: Scores
-    places: list[tuple[int, int]]
-    """Each token's start and end in the original text."""
     weights: Scores
     """[tokens, thresholded labels], from 0 to 1."""
+    locate: Callable[[], list[tuple[int, int]]]
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        """Each token's start and end in the original text. A harmless text never needs them."""
+        return self.locate()
 
 
 class MemberScorer:
@@ -52,19 +56,20 @@ class MemberScorer:
         return self._score(texts, partial(self._graph.scores, band=never_exit(self.tree)))
 
     def evidence(self, text: str) -> Evidence:
-        normalised, origins = self.normaliser.with_origins(text)
-        encoding = self._tokens.encode(normalised)
-        ids = encoding.ids
+        ids = self._tokens.ids(self.normaliser(text))
         weights = np.zeros((len(ids), len(self.tree.thresholded)), dtype=np.float32)
         scores, evidence = self._graph.explained(self._windows(ids), self._band)
         for piece, tokens in zip(self._cut(ids), evidence, strict=True):
             inner = tokens[len(self._tokens.opening) :][: piece.stop - piece.start]
             weights[piece] = np.maximum(weights[piece], inner)
-        places = [
+        return Evidence(self._merge(scores), weights, partial(self._places, text))
+
+    def _places(self, text: str) -> list[tuple[int, int]]:
+        normalised, origins = self.normaliser.with_origins(text)
+        return [
             (origins[min(start, end - 1)][0], origins[end - 1][1])
-            for start, end in encoding.offsets
+            for start, end in self._tokens.encode(normalised).offsets
         ]
-        return Evidence(self._merge(scores), places, weights)
 
     def _score(
         self, texts: list[str], run: Callable[[list[list[int]]], list[Scores]]
