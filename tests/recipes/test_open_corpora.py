@@ -22,7 +22,7 @@ def read(tmp_path):
     def read(split):
         table = pd.DataFrame(
             {"text": [TOXIC, CIVIL], "source": ["toxic_spans", "jigsaw"], "toxicity": [1.0, 0.0]}
-        ).assign(split=split, sexism_vector=pd.Series(dtype="string"))
+        ).assign(split=split, sexism_vector=pd.Series(dtype="str"))
         for folder in ("open", "toxic_spans"):
             (tmp_path / folder).mkdir()
         table.assign(**dict.fromkeys(EMPTY_COLUMNS, np.nan)).to_parquet(
