@@ -125,7 +125,7 @@ def test_the_probe_alone_ranks_the_toy_rows(train):
 
 
 def test_frozen_layers_stay_as_they_were_while_the_rest_learn(train):
-    short, long = (train(f"{n}", epochs=n, frozen_layers=1).network for n in (1, 2))
+    short, long = (train(f"{n}", epochs=n, frozen=0.5).network for n in (1, 2))
     others = dict(long.named_parameters())
     moved = {name for name, each in short.named_parameters() if not torch.equal(each, others[name])}
     assert any(".layer.1." in name for name in moved)

@@ -76,8 +76,8 @@ class Stage(Strict):
     """The heads' learning rate, as a multiple of the encoder's."""
     embedding_rate: PositiveFloat = 1.0
     """The same, for word embeddings."""
-    frozen_layers: NonNegativeInt = 0
-    """The lowest layers that do not learn, nor then the embeddings. They cost a third as much."""
+    frozen: float = Field(0.0, ge=0, lt=1)
+    """The share of the layers, from the embeddings up, that do not learn and so cost a third."""
     warmup: float = Field(0.05, ge=0, lt=1)
     weight_decay: NonNegativeFloat = 0.01
     betas: tuple[Decay, Decay] = (0.9, 0.999)

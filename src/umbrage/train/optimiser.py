@@ -22,9 +22,10 @@ class Optimiser:
         embeddings = encoder.get_input_embeddings()
         assert isinstance(embeddings, nn.Embedding)
         embeddings.sparse = True
+        frozen = int(stage.frozen * encoder.config.num_hidden_layers)
         for name, parameter in encoder.named_parameters():
             layer = _LAYER.search(name)
-            parameter.requires_grad = (int(layer[1]) if layer else 0) >= stage.frozen_layers
+            parameter.requires_grad = (int(layer[1]) if layer else 0) >= frozen
         groups: dict[tuple[bool, bool], list[nn.Parameter]] = {}
         for name, parameter in network.named_parameters():
             if parameter is not embeddings.weight:
