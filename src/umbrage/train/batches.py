@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from umbrage.data.examples import Example
+from umbrage.data.groups import ANY_GROUP
 from umbrage.labels import Scores
 from umbrage.text import Normaliser
 
@@ -25,6 +26,8 @@ class Row:
     targets: Scores
     marks: Scores | None
     """1 for each token in the marked words, where those are known."""
+    names: tuple[int, ...] = ()
+    """The places of the tokens that name a group of people."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Batch:
     targets: Tensor
     marks: Tensor
     """NaN where unknown."""
+    names: Tensor
+    """True at each token that names a group."""
 
 
 class RowEncoder:
@@ -46,7 +51,10 @@ class RowEncoder:
         self._tokenizer.encode_special_tokens = True
 
     def __call__(self, example: Example) -> Row:
-        encoding = self._tokenizer.encode(self._normaliser(example.text))
+        text = self._normaliser(example.text)
+        encoding = self._tokenizer.encode(text)
+        named = {at for name in ANY_GROUP.finditer(text) for at in range(*name.span())}
+        names = tuple(token for token, (_, end) in enumerate(encoding.offsets) if end - 1 in named)
         marks = None
         if example.marked is not None:
             origins = self._normaliser.with_origins(example.text)[1]
@@ -57,7 +65,7 @@ class RowEncoder:
                 ],
                 dtype=np.float32,
             )
-        return Row(np.array(encoding.ids, dtype=np.int32), example.targets, marks)
+        return Row(np.array(encoding.ids, dtype=np.int32), example.targets, marks, names)
 
 
 def group_by_length(rows: Sequence[Row], size: int, random: Random) -> list[list[Row]]:
@@ -89,4 +97,5 @@ def collate(rows: Sequence[Row], device: torch.device | str = "cpu") -> Batch:
             ],
             np.nan,
         ),
+        names=padded([np.isin(np.arange(len(row.ids)), row.names) for row in rows], 0),
     )

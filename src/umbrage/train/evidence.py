@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from umbrage.train.batches import Batch
+
 ALONE_POWER = 1 / 3
 _MARKS_WEIGHT = 20.0
 _TINY = 1e-6
@@ -32,21 +34,30 @@ def token_weights(evidence: Tensor) -> Tensor:
     return evidence[0].sigmoid() * evidence[1].sigmoid().pow(ALONE_POWER)
 
 
-def evidence_loss(evidence: Tensor, mask: Tensor, targets: Tensor, marks: Tensor) -> Tensor:
+def evidence_loss(evidence: Tensor, batch: Batch, targets: Tensor) -> Tensor:
     """`targets` has the thresholded labels' columns. Marked words teach the first of them."""
-    present = mask.unsqueeze(-1)
+    # A group's name would pass for the whole reason, so the other words must also give the label.
+    by_text = sum(
+        _text_loss(evidence, words.unsqueeze(-1), targets) / 2
+        for words in (batch.mask, batch.mask * ~batch.names)
+    )
+    by_token = functional.binary_cross_entropy_with_logits(
+        evidence[..., 0], batch.marks.nan_to_num().expand(2, -1, -1), reduction="none"
+    )
+    marked = (by_token * ~batch.marks.isnan()).sum(-1) / batch.mask.sum(1)
+    return (by_text + _MARKS_WEIGHT * marked).sum(0).mean()
+
+
+def _text_loss(evidence: Tensor, present: Tensor, targets: Tensor) -> Tensor:
+    """[view, texts]: how badly the tokens that are `present` give each text's labels."""
     # Tokens weighted by their own scores: a few sure ones count for more than many lukewarm ones.
     tokens = evidence[0].sigmoid() * present
     in_context = tokens.square().sum(1) / tokens.sum(1).clamp(min=_TINY)
     # The chance that any word has the label, which gives every telling word a share.
     alone = -torch.expm1((functional.logsigmoid(-evidence[1]) * present).sum(1))
-    by_text = functional.binary_cross_entropy(
+    by_label = functional.binary_cross_entropy(
         torch.stack([in_context, alone]).clamp(_TINY, 1 - _TINY),
         targets.nan_to_num().expand(2, -1, -1),
         reduction="none",
     )
-    by_token = functional.binary_cross_entropy_with_logits(
-        evidence[..., 0], marks.nan_to_num().expand(2, -1, -1), reduction="none"
-    )
-    marked = (by_token * ~marks.isnan()).sum(-1) / mask.sum(1)
-    return ((by_text * ~targets.isnan()).sum(-1) + _MARKS_WEIGHT * marked).sum(0).mean()
+    return (by_label * ~targets.isnan()).sum(-1)

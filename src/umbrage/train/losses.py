@@ -113,7 +113,7 @@ class Objective(nn.Module):
 
     def forward(self, outputs: Outputs, batch: Batch) -> Tensor:
         targets = batch.targets[:, self._tree.thresholded_columns]
-        loss = evidence_loss(outputs.evidence, batch.mask, targets, batch.marks)
+        loss = evidence_loss(outputs.evidence, batch, targets)
         loss = self._evidence_weight * loss
         for weight, logits in zip(self._exit_weights, outputs.logits, strict=True):
             loss = loss + weight * self.labels(logits, batch.targets)
