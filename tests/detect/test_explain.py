@@ -18,6 +18,12 @@ def test_a_word_far_into_a_long_text(detector):
     assert any("moron" in words for words in marked(detector, text, "insult"))
 
 
+@pytest.mark.parametrize("group", ["Immigrants", "Muslims", "Women"])
+def test_the_reason_for_hate_is_more_than_the_name_of_a_group(detector, group):
+    text = f"{group} are parasites and should be thrown out."
+    assert any("parasites" in words for words in marked(detector, text, "hate"))
+
+
 def test_a_harmless_text_has_no_reasons(detector):
     assert detector.explain("Thanks, that helped!") == []
 

@@ -8,7 +8,6 @@ from random import Random
 
 import numpy as np
 
-from umbrage.data import groups
 from umbrage.data.examples import Example, strongest_target
 from umbrage.data.naming import name_group
 from umbrage.data.retargeting import retarget
@@ -21,6 +20,7 @@ from umbrage.data.words import (
 )
 from umbrage.labels import LabelTree
 from umbrage.recipe.stage import Augmentation, Stage
+from umbrage.text import groups
 
 _HARMLESS = 0.1
 _BURIED_WORDS = (18, 42)

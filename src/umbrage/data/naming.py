@@ -7,7 +7,7 @@ style. Real comments with a name put in differ in nothing else.
 import re
 from random import Random
 
-from umbrage.data import groups
+from umbrage.text import groups
 
 _SOMEBODY = re.compile(
     r"(?P<whose>\b(?:my|our) (?=(?:best |old |new )?(?:friend|brother|sister|mom|mum|dad|mother|"

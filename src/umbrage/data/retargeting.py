@@ -11,9 +11,9 @@ from random import Random
 import numpy as np
 
 from umbrage.data.examples import Example
-from umbrage.data.groups import ANY_GROUP, NAMES_BY_LABEL, ONE_BY_LABEL
 from umbrage.errors import UmbrageError
 from umbrage.labels import LabelTree
+from umbrage.text.groups import ANY_GROUP, NAMES_BY_LABEL, ONE_BY_LABEL
 
 _KNOWN = {
     name: (label, same_number)

@@ -10,7 +10,7 @@ from umbrage.bundle.manifest import Windows
 from umbrage.labels import ROOT, LabelTree, Scores
 
 # No amount of padding may hide blatant abuse.
-_LARGEST_DIVISOR = 10
+_LARGEST_DIVISOR = 16
 
 
 def cut(tokens: int, special: int, windows: Windows) -> list[slice]:

@@ -12,9 +12,9 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from umbrage.data.examples import Example
-from umbrage.data.groups import ANY_GROUP
 from umbrage.labels import Scores
 from umbrage.text import Normaliser
+from umbrage.text.groups import ANY_GROUP
 
 # Rows are sorted by length within this many batches: enough to pad little, few enough to mix.
 _BATCHES_PER_POOL = 100

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from umbrage.data import groups
 from umbrage.data.corpora import passages
 from umbrage.data.examples import Example
 from umbrage.data.naming import is_about_people
 from umbrage.labels import LabelTree
 from umbrage.recipe.corpus import Corpus
+from umbrage.text import groups
 
 VECTORS = {
     "1.1": "sexism/threats/threats_of_harm",

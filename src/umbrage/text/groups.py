@@ -1,4 +1,4 @@
-"""English words for groups of people, for labelling rules and augmentation."""
+"""English words for groups of people, for labelling rules, augmentation and reasons."""
 
 import re
 
