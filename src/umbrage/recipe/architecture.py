@@ -20,7 +20,7 @@ class Architecture(Strict):
     layers: tuple[int, ...] | None = None
     """The encoder's layers to keep, counted from 0; all by default. For BERT encoders."""
     feed_forward: PositiveInt | None = None
-    """Prune each feed-forward block to this width. For BERT encoders."""
+    """Prune each feed-forward block to this width, if it is wider. For BERT encoders."""
     dropout: float | None = Field(None, ge=0, lt=1)
     """Replaces the encoder's own."""
     pooling: Literal["first", "mean", "mean_max", "bigru"] = "mean_max"

@@ -22,7 +22,7 @@ def prune(encoder: PreTrainedModel, architecture: Architecture, sample: Sequence
         kept = [encoder.encoder.layer[index] for index in architecture.layers]
         encoder.encoder.layer = nn.ModuleList(kept)
         encoder.config.num_hidden_layers = len(kept)
-    if architecture.feed_forward is not None:
+    if architecture.feed_forward and architecture.feed_forward < encoder.config.intermediate_size:
         for layer in encoder.encoder.layer:
             activations = _activations(encoder, layer.get_submodule("intermediate"), sample)
             up, down = (layer.get_submodule(f"{part}.dense") for part in ("intermediate", "output"))
