@@ -44,7 +44,7 @@ def inherit(
         return item
     own = dict(item)
     name = str(own.pop("like"))
-    if name in seen or name not in named:
+    if name in seen or not isinstance(named.get(name), dict):
         fault = "is like itself" if name in seen else f"is not among the {kind}"
         faults.append(f"like: '{name}' {fault}")
         return own
