@@ -1,6 +1,10 @@
 """The base of every settings object that is read from a file."""
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
 class Strict(BaseModel):

@@ -88,11 +88,21 @@ def test_all_faults_come_at_once_before_training(run, tmp_path):
         ("ablimet-en", "teacher.model=nowhere", "not a model folder"),
         ("ablimet-en", "encoder=/no/such/folder", "could not be loaded"),
         ("ablimet-en", "data=7", "data: "),
+        ("ablimet-en", "layers=4", "less than or equal to 1"),
     ],
 )
 def test_a_fault_is_named(data, recipe, change, fault):
     with pytest.raises(UmbrageError, match=fault):
         prepare(recipe, data, changes=[change])
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [("layers=[0, 2]", "has only layers 0 to 1"), ("exits={2=0.5}", "before the last")],
+)
+def test_a_layer_that_the_encoder_lacks_is_named(data, tiny_encoder, change, fault):
+    with pytest.raises(UmbrageError, match=fault):
+        prepare("ablimet-en", data, changes=[f"encoder={tiny_encoder}", change])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """The shape of one network."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from umbrage.schema import Strict
+from umbrage.errors import UmbrageError
+from umbrage.schema import Share, Strict
 
 
 class Head(Strict):
@@ -17,10 +18,10 @@ class Head(Strict):
 class Architecture(Strict):
     encoder: str
     """A Hugging Face name or folder."""
-    layers: tuple[int, ...] | None = None
-    """The encoder's layers to keep, counted from 0; all by default. For BERT encoders."""
+    layers: Annotated[tuple[NonNegativeInt, ...], Field(min_length=1)] | Share | None = None
+    """The encoder's layers to keep: their numbers from 0, or a share from the embeddings up."""
     feed_forward: PositiveInt | None = None
-    """Prune each feed-forward block to this width, if it is wider. For BERT encoders."""
+    """Prune each feed-forward block to this width, if it is wider. For BERT and RoBERTa."""
     dropout: float | None = Field(None, ge=0, lt=1)
     """Replaces the encoder's own."""
     pooling: Literal["first", "mean", "mean_max", "bigru"] = "mean_max"
@@ -31,3 +32,16 @@ class Architecture(Strict):
     """Early heads: after how many layers, and the weight of each in the loss."""
     window: int = Field(128, ge=16)
     """The most tokens read at once, special ones included."""
+
+    def kept_layers(self, depth: int) -> tuple[int, ...]:
+        """Of an encoder with so many."""
+        kept = self.layers or 1.0
+        if not isinstance(kept, tuple):
+            kept = tuple(range(max(1, round(kept * depth))))
+        if max(kept) >= depth:
+            raise UmbrageError(f"layers: {self.encoder} has only layers 0 to {depth - 1}.")
+        if max(self.exits, default=0) >= len(kept):
+            raise UmbrageError(
+                f"exits: each must come before the last of {self.encoder}'s {len(kept)} layers."
+            )
+        return kept

@@ -5,12 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from umbrage.schema import Strict
+from umbrage.schema import Share, Strict
 
 AugmentationName = Literal[
     "bury", "name_group", "swap_group", "retarget", "typo", "drop_words", "synonyms", "neighbours"
 ]
-Share = Annotated[float, Field(gt=0, le=1)]
 Decay = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -86,5 +85,5 @@ class Stage(Strict):
     """Fit the output layers to the frozen network first, so that fine-tuning starts well."""
     watch: Literal["loss", "f1"] = "loss"
     """What `patience` follows on dev."""
-    patience: PositiveInt | None = None
-    """Stop after this many epochs without a gain on dev, and keep the best."""
+    patience: NonNegativeInt = 0
+    """Stop after this many epochs without a gain on dev, and keep the best. 0 ignores dev."""

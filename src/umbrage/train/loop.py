@@ -66,7 +66,7 @@ def fit(
         probe(network, objective.get_submodule("labels"), epochs[0], seed)
 
     saved_at = time.monotonic()
-    while progress.step < len(batches) and progress.stale_epochs != stage.patience:
+    while progress.step < len(batches) and progress.stale_epochs < (stage.patience or 1):
         rows, ends_epoch = batches[progress.step]
         # Seeding each step makes dropout the same whether or not the run was interrupted.
         torch.manual_seed(seed + progress.step)

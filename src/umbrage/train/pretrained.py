@@ -4,30 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from umbrage.errors import UmbrageError
 from umbrage.labels import Scores
 from umbrage.recipe.architecture import Architecture
 from umbrage.train.batches import Row, collate
-from umbrage.train.encoders import load_encoder
+from umbrage.train.encoders import fetch_config, load_encoder
 from umbrage.train.hardware import best_device
 from umbrage.train.heads import Mean
 
 _BATCH = 64
 _SENTENCE_TOKENS = 128
 _PROMPT_TOKENS = 1024
-
-
-def check_available(name: str) -> None:
-    """Fetch only the model's settings, so that a wrong name fails before any training."""
-    try:
-        AutoConfig.from_pretrained(name, trust_remote_code=False)
-    except (OSError, ValueError) as error:
-        raise UmbrageError(
-            f"The model {name} could not be loaded: {str(error).splitlines()[0]}\n"
-            "Give a Hugging Face name, which needs the network once, or a folder."
-        ) from error
 
 
 class SentenceEncoder:
@@ -58,7 +46,7 @@ class LanguageModel:
     """A causal model, or an encoder with a decoder."""
 
     def __init__(self, name: str) -> None:
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = fetch_config(name)
         kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
         self._model = kind.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
         torch.nn.Module.to(self._model.eval(), best_device())

@@ -12,9 +12,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from umbrage.train.batches import Row, collate, group_by_length
-from umbrage.train.hardware import mixed_precision
+from umbrage.train.batches import Row
 from umbrage.train.network import Network
+from umbrage.train.predicting import predict
 
 LabelLoss = Callable[[Tensor, Tensor], Tensor]
 """The mean loss of logits, given targets."""
@@ -25,14 +25,13 @@ _RIDGE = 1000.0
 
 
 def probe(network: Network, loss: LabelLoss, rows: Sequence[Row], seed: int) -> None:
-    random = Random(seed)
-    batches = group_by_length(random.sample(rows, min(len(rows), _MOST_ROWS)), 32, random)
+    sample = Random(seed).sample(rows, min(len(rows), _MOST_ROWS))
     outputs = [
         [part for part in head.modules() if isinstance(part, nn.Linear)][-1]
         for head in network.heads
     ]
     markers = [network.evidence.in_context, network.evidence.alone]
-    inputs, targets = _inputs(network, [*outputs, *markers], batches)
+    inputs, targets = _inputs(network, [*outputs, *markers], sample)
     for layer in outputs:
         _fit(layer, inputs[layer], targets, loss)
     # A linear function of the mean token is the mean of that function of each token.
@@ -40,24 +39,18 @@ def probe(network: Network, loss: LabelLoss, rows: Sequence[Row], seed: int) -> 
         _fit(layer, inputs[layer], targets[:, network.tree.thresholded_columns], _yes_or_no)
 
 
-@torch.no_grad()
 def _inputs(
-    network: Network, layers: Sequence[nn.Linear], batches: Sequence[Sequence[Row]]
+    network: Network, layers: Sequence[nn.Linear], rows: Sequence[Row]
 ) -> tuple[dict[nn.Linear, Tensor], Tensor]:
     """What each layer is given for each row, and the rows' targets."""
-    device = layers[0].weight.device
     given: dict[nn.Module, Tensor] = {}
     seen, targets = [], []
-    network.eval()
     with ExitStack() as hooks:
         for layer in layers:
             hooks.enter_context(
                 layer.register_forward_pre_hook(lambda part, args: given.update({part: args[0]}))
             )
-        for rows in batches:
-            batch = collate(rows, device)
-            with mixed_precision(device):
-                network(batch.ids, batch.mask)
+        for _, batch, _ in predict(network, rows):
             seen.append([_per_row(given[layer].float(), batch.mask) for layer in layers])
             targets.append(batch.targets)
     columns = map(torch.cat, zip(*seen, strict=True))

@@ -1,10 +1,10 @@
-"""Make a BERT encoder cheaper before it is trained: fewer layers, narrower feed-forward blocks."""
+"""Make an encoder cheaper before it is trained: fewer layers, narrower feed-forward blocks."""
 
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel, PreTrainedModel
+from transformers import BertModel, PreTrainedModel, RobertaModel
 
 from umbrage.errors import UmbrageError
 from umbrage.recipe.architecture import Architecture
@@ -14,15 +14,14 @@ _RIDGE = 1e-3
 
 
 def prune(encoder: PreTrainedModel, architecture: Architecture, sample: Sequence[Batch]) -> None:
-    if architecture.layers is None and architecture.feed_forward is None:
+    kept = architecture.kept_layers(encoder.config.num_hidden_layers)
+    if kept != tuple(range(encoder.config.num_hidden_layers)):
+        _keep_layers(encoder, kept)
+    if architecture.feed_forward is None:
         return
-    if not isinstance(encoder, BertModel):
-        raise UmbrageError("'layers' and 'feed_forward' need a BERT encoder, such as a MiniLM.")
-    if architecture.layers is not None:
-        kept = [encoder.encoder.layer[index] for index in architecture.layers]
-        encoder.encoder.layer = nn.ModuleList(kept)
-        encoder.config.num_hidden_layers = len(kept)
-    if architecture.feed_forward and architecture.feed_forward < encoder.config.intermediate_size:
+    if not isinstance(encoder, BertModel | RobertaModel):
+        raise UmbrageError("'feed_forward' needs a BERT or RoBERTa encoder, such as a MiniLM.")
+    if architecture.feed_forward < encoder.config.intermediate_size:
         for layer in encoder.encoder.layer:
             activations = _activations(encoder, layer.get_submodule("intermediate"), sample)
             up, down = (layer.get_submodule(f"{part}.dense") for part in ("intermediate", "output"))
@@ -32,8 +31,23 @@ def prune(encoder: PreTrainedModel, architecture: Architecture, sample: Sequence
         encoder.config.intermediate_size = architecture.feed_forward
 
 
+def _keep_layers(encoder: PreTrainedModel, kept: Sequence[int]) -> None:
+    config = encoder.config
+    stacks = [
+        name
+        for name, module in encoder.named_modules()
+        if isinstance(module, nn.ModuleList) and len(module) == config.num_hidden_layers
+    ]
+    # A stored network is rebuilt from its number of layers, so they must all be alike.
+    if len(stacks) != 1 or getattr(config, "layer_types", None):
+        raise UmbrageError(f"A {config.model_type} must keep all of its layers.\nSet layers=1.")
+    layers = list(encoder.get_submodule(stacks[0]).children())
+    encoder.set_submodule(stacks[0], nn.ModuleList(layers[index] for index in kept))
+    config.num_hidden_layers = len(kept)
+
+
 @torch.no_grad()
-def _activations(encoder: BertModel, block: nn.Module, sample: Sequence[Batch]) -> Tensor:
+def _activations(encoder: nn.Module, block: nn.Module, sample: Sequence[Batch]) -> Tensor:
     seen: list[Tensor] = []
     with block.register_forward_hook(lambda _module, _inputs, output: seen.append(output)):
         for batch in sample:

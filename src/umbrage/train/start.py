@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import torch
 from tokenizers import Tokenizer
 from torch import nn
-from transformers import PreTrainedModel
+from transformers import AutoConfig, PreTrainedModel
 
 from umbrage.recipe.architecture import Architecture
 from umbrage.recipe.base import find_base
 from umbrage.text import Lexicon
-from umbrage.train.encoders import load_encoder
+from umbrage.train.encoders import encoder_config, load_encoder
 from umbrage.train.network import Network
 from umbrage.train.restoring import restore
 
@@ -47,6 +47,13 @@ def load_start(architecture: Architecture) -> Start:
     restored = restore(base, architecture.dropout)
     network = restored.network
     return Start(network.encoder, restored.tokenizer, restored.normaliser.lexicon, network)
+
+
+def start_depth(encoder: str) -> int:
+    """How many layers it has, found without loading any weights."""
+    base = find_base(encoder)
+    config = AutoConfig.for_model(**base.config) if base else encoder_config(encoder)
+    return int(config.num_hidden_layers)
 
 
 @torch.no_grad()

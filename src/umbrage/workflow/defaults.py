@@ -49,7 +49,7 @@ def default_member(
         probe=True,
         epochs=epochs or usual,
         watch="f1",
-        patience=2 if len(in_split(examples, "dev")) >= _FEWEST_TO_STOP_BY else None,
+        patience=2 if len(in_split(examples, "dev")) >= _FEWEST_TO_STOP_BY else 0,
         batch_size=batch_size,
         learning_rate=min(_LEARNING_RATE * (_WIDTH / width) ** 2, _LARGEST_RATE),
         # A forum's own words occur in few rows, so each sight of one has to count.

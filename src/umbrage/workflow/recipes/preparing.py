@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -13,7 +14,6 @@ from umbrage.data.examples import Example, in_split
 from umbrage.data.splitting import duplicate_key
 from umbrage.data.words import PARTS_OF_SPEECH
 from umbrage.errors import UmbrageError
-from umbrage.recipe.base import find_base
 from umbrage.recipe.corpus import Corpus
 from umbrage.recipe.loading import Draft, draft_recipe
 from umbrage.recipe.references import needed_members
@@ -137,21 +137,26 @@ def _row_faults(recipe: Recipe, examples: list[Example]) -> Iterator[str]:
     sources = {example.source for example in examples if example.split in ("train", "unlabelled")}
     sources |= {silver.name for silver in recipe.silver}
     for member in recipe.members:
-        for source in sorted({s for stage in member.stages for s in stage.mix} - sources):
+        named = {s for stage in member.stages for s in (*stage.mix, *stage.hardest)}
+        for source in sorted(named - sources):
             yield f"members.{member.name}: the source '{source}' has no training rows"
 
 
 def model_faults(recipe: Recipe) -> list[str]:
-    from umbrage.train.pretrained import check_available
+    from umbrage.train.encoders import encoder_config, fetch_config
+    from umbrage.train.start import start_depth
 
-    names = [member.network.encoder for member in recipe.members]
-    names += [each.model for each in recipe.prompted if not each.address]
-    names += [silver.encoder for silver in recipe.silver if silver.similarity]
     faults: list[str] = []
-    for name in dict.fromkeys(names):
+    depth = cache(start_depth)
+    for network in (member.network for member in recipe.members):
         with _noting(faults):
-            if find_base(name) is None:
-                check_available(name)
+            network.kept_layers(depth(network.encoder))
+    for name in {each.model for each in recipe.prompted if not each.address}:
+        with _noting(faults):
+            fetch_config(name)
+    for name in {silver.encoder for silver in recipe.silver if silver.similarity}:
+        with _noting(faults):
+            encoder_config(name)
     return faults
 
 
