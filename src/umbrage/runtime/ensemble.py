@@ -93,22 +93,26 @@ class EnsembleScorer:
         return list(combine(self._ensemble, scores, self._tree))
 
     def evidence(self, text: str) -> Evidence:
-        """Members cut a text into different tokens, so their evidence is averaged by character."""
         found = {name: member.evidence(text) for name, member in self._members.items()}
+        scores = {name: evidence.scores[None] for name, evidence in found.items()}
+
+        def locate() -> list[tuple[int, int]]:
+            return max((evidence.places for evidence in found.values()), key=len)
+
+        def weigh() -> Scores:
+            return self._by_character(found, len(text))[[start for start, _ in locate()]]
+
+        return Evidence(combine(self._ensemble, scores, self._tree)[0], weigh, locate)
+
+    def _by_character(self, found: Mapping[str, Evidence], length: int) -> Scores:
+        """Members cut a text into different tokens, so their evidence is averaged by character."""
         columns = self._tree.thresholded_columns
         characters = {}
         for name, evidence in found.items():
-            characters[name] = np.zeros((len(text), len(self._tree.names)), dtype=np.float32)
+            characters[name] = np.zeros((length, len(self._tree.names)), dtype=np.float32)
             for (start, end), weights in zip(evidence.places, evidence.weights, strict=True):
                 characters[name][start:end, columns] = weights
-        weights = combine(_averaging(self._ensemble), characters, self._tree)[:, columns]
-        places = max((evidence.places for evidence in found.values()), key=len)
-        scores = {name: evidence.scores[None] for name, evidence in found.items()}
-        return Evidence(
-            combine(self._ensemble, scores, self._tree)[0],
-            weights[[start for start, _ in places]],
-            lambda: places,
-        )
+        return combine(_averaging(self._ensemble), characters, self._tree)[:, columns]
 
 
 def _averaging(ensemble: Ensemble) -> Ensemble:

@@ -19,16 +19,23 @@ Thresholds = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Evidence:
-    """A text's scores, and how much each of its tokens speaks for each thresholded label."""
+    """A text's scores, and how much each of its tokens speaks for each thresholded label.
+
+    A harmless text needs only the scores, so the rest is worked out when it is asked for.
+    """
 
     scores: Scores
-    weights: Scores
-    """[tokens, thresholded labels], from 0 to 1."""
+    weigh: Callable[[], Scores]
     locate: Callable[[], list[tuple[int, int]]]
 
     @cached_property
+    def weights(self) -> Scores:
+        """[tokens, thresholded labels], from 0 to 1."""
+        return self.weigh()
+
+    @cached_property
     def places(self) -> list[tuple[int, int]]:
-        """Each token's start and end in the original text. A harmless text never needs them."""
+        """Each token's start and end in the original text."""
         return self.locate()
 
 
@@ -62,7 +69,7 @@ class MemberScorer:
         for piece, tokens in zip(self._cut(ids), evidence, strict=True):
             inner = tokens[len(self._tokens.opening) :][: piece.stop - piece.start]
             weights[piece] = np.maximum(weights[piece], inner)
-        return Evidence(self._merge(scores), weights, partial(self._places, text))
+        return Evidence(self._merge(scores), lambda: weights, partial(self._places, text))
 
     def _places(self, text: str) -> list[tuple[int, int]]:
         normalised, origins = self.normaliser.with_origins(text)
