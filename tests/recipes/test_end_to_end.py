@@ -85,9 +85,14 @@ def test_patronising_subtask_2_with_extra_corpora(train, tmp_path):
     assert "talkdown.* is not in" in result.stderr
     lines = (result.folder / "submission/task2.txt").read_text()
     assert re.fullmatch(r"(([01],){6}[01]\n){44}", lines)
-    alone = read(result.folder / "predictions/seed-0/dev/members/poorer-roberta.csv")
-    system = read(result.folder / "predictions/seed-0/dev/system.csv")
-    assert alone == [{key: row[key] for key in ("id", "the_poorer_the_merrier")} for row in system]
+    alone, shared, system = (
+        read(result.folder / f"predictions/seed-0/dev/{name}.csv")
+        for name in ("members/poorer-roberta", "members/shared", "system")
+    )
+    assert [*alone[0]] == ["id", "the_poorer_the_merrier"]
+    for rows in zip(alone, shared, system, strict=True):
+        own, common, combined = (float(row["the_poorer_the_merrier"]) for row in rows)
+        assert combined == pytest.approx(0.3 * own + 0.7 * common, abs=1e-5)
 
 
 def test_dev_positives_change_the_submission_and_nothing_else(train):
@@ -125,8 +130,8 @@ def test_members_are_trained_once(train, trained_names):
     train("qcon-b", *CPU)
     train("qcon-c", *CPU, changes=["ensemble.rule=average", "selection=cautious"])
     assert trained_names == []
-    train("qcon-c", *CPU, changes=["members.E.stages.0.loss.beta=0.5"])
-    assert trained_names == ["E"]
+    train("qcon-c", *CPU, changes=["members.H.stages.0.loss.beta=0.5"])
+    assert trained_names == ["H"]
 
 
 def test_selection_is_reported_with_its_cross_validated_score(train):
